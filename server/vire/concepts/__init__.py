@@ -1,0 +1,1 @@
+"""Concept vocabularies and their detectors."""

@@ -1,0 +1,1 @@
+"""Finding files, and the stages and workers that index them."""

@@ -1,0 +1,1 @@
+"""Files to frames and subtitles; the only user of PyAV."""

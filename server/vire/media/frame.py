@@ -1,0 +1,58 @@
+"""One decoded picture, converted only when and as far as it is needed."""
+
+from dataclasses import dataclass, replace
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from vire.media.display import Display
+
+MINIATURE_SIZE = (48, 28)
+
+
+class Scaler:
+    """Keeps one FFmpeg scaler per conversion: setting one up costs more than using it."""
+
+    def __init__(self) -> None:
+        self._reformatters: dict[tuple[int, int, int, str], VideoReformatter] = {}
+
+    def __call__(self, picture: av.VideoFrame, size: tuple[int, int], pixels: str) -> av.VideoFrame:
+        key = (picture.width, *size, pixels)
+        if key not in self._reformatters:
+            self._reformatters[key] = VideoReformatter()
+        return self._reformatters[key].reformat(
+            picture, *size, pixels, interpolation="AREA", threads=1
+        )
+
+
+@dataclass(slots=True)
+class Frame:
+    index: int
+    time: float
+    """Seconds from the first frame shown."""
+    picture: av.VideoFrame
+    display: Display
+    scale: Scaler
+
+    def rgb(self, size: tuple[int, int]) -> np.ndarray:
+        """The upright picture, stretched to (width, height)."""
+        return self._convert(size, "rgb24")
+
+    def grey(self, size: tuple[int, int]) -> np.ndarray:
+        return self._convert(size, "gray")
+
+    def miniature(self) -> np.ndarray:
+        """A tiny Y, U and V picture, cheap enough to take of every frame."""
+        return self.scale(self.picture, MINIATURE_SIZE, "yuv444p").to_ndarray()
+
+    def within(self, max_bytes: int, longest_side: int) -> "Frame":
+        """This frame, or a smaller copy if it takes more than `max_bytes` to keep."""
+        if sum(plane.buffer_size for plane in self.picture.planes) <= max_bytes:
+            return self
+        size = self.display.stored(self.display.fitted(longest_side))
+        return replace(self, picture=self.scale(self.picture, size, "rgb24"))
+
+    def _convert(self, size: tuple[int, int], pixels: str) -> np.ndarray:
+        stored = self.scale(self.picture, self.display.stored(size), pixels).to_ndarray()
+        return self.display.upright(stored)

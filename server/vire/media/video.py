@@ -1,0 +1,123 @@
+"""A file as a stream of frames, with what is known about it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.format import Flags
+from av.stream import Disposition
+
+from vire.media.clock import Clock
+from vire.media.container import MediaError, NotMedia, open_container
+from vire.media.display import Display
+from vire.media.frame import Frame, Scaler
+
+# Cover art is not video, and a tile of a HEIF picture is not the picture.
+_NOT_THE_PICTURE = Disposition.attached_pic | Disposition.dependent
+
+
+@contextmanager
+def open_video(path: Path) -> Iterator["Video"]:
+    with open_container(path) as container:
+        yield Video(container)
+
+
+class Video:
+    """`display`, `origin`, `duration` and `damage` are final once `frames()` is exhausted."""
+
+    def __init__(self, container: InputContainer) -> None:
+        self._container = container
+        self._stream = _largest_picture(container)
+        self.has_picture = self._stream is not None
+        self.has_sound = bool(container.streams.audio)
+        if not self.has_picture and container.streams.video and not self.has_sound:
+            raise MediaError("its picture is stored as tiles, which cannot be joined")
+        if not (self.has_picture or self.has_sound):
+            raise NotMedia("it holds neither picture nor sound")
+        self.frame_rate: Fraction | None = self._stream.guessed_rate if self._stream else None
+        self.display = Display(0, 0)
+        self.frame_count = 0
+        self._damaged_packets = 0
+        self._clock = Clock(
+            usual_step=float(1 / (self.frame_rate or 25)),
+            may_jump=bool(container.format.flags & Flags.ts_discont.value),
+        )
+
+    @property
+    def origin(self) -> float:
+        """The timestamp of time zero, in seconds on the file's own clock."""
+        return self._clock.origin
+
+    @property
+    def duration(self) -> float:
+        return self._clock.end
+
+    @property
+    def stated_duration(self) -> float | None:
+        """What the header claims: good for a progress bar, and often wrong."""
+        if self._stream and self._stream.duration and self._stream.time_base:
+            return float(self._stream.duration * self._stream.time_base)
+        return self._container.duration / av.time_base if self._container.duration else None
+
+    @property
+    def timecode(self) -> str | None:
+        """The source timecode of the first frame, which MOV keeps on streams and MXF on the file."""
+        tags = [self._container.metadata, *(s.metadata for s in self._container.streams)]
+        return next((tag["timecode"] for tag in tags if "timecode" in tag), None)
+
+    @property
+    def damage(self) -> str | None:
+        if self._damaged_packets:
+            return f"damaged or cut short: {self._damaged_packets} packets could not be decoded"
+        return None
+
+    def frames(self) -> Iterator[Frame]:
+        """Every frame in the order shown, passing over damaged packets."""
+        if self._stream is None:
+            raise MediaError("it has sound but no picture")
+        scale = Scaler()
+        self._stream.codec_context.thread_type = "AUTO"
+        for picture in self._decode(self._stream):
+            if not self.frame_count:
+                self.display = Display.of(picture, self._stream.sample_aspect_ratio)
+            length = float(picture.duration * picture.time_base) if picture.time_base else None
+            time = self._clock.tick(picture.time, length)
+            yield Frame(self.frame_count, time, picture, self.display, scale)
+            self.frame_count += 1
+        if not self.frame_count:
+            raise MediaError("none of its frames can be decoded")
+
+    def sound_times(self) -> Iterator[float]:
+        """The time of each piece of sound; measures a file that has no picture."""
+        for sound in self._decode(self._container.streams.audio[0]):
+            yield self._clock.tick(sound.time, sound.samples / sound.sample_rate)
+        if not self.duration:
+            raise MediaError("none of its sound can be decoded")
+
+    def _decode(self, stream: av.VideoStream | av.AudioStream) -> Iterator:
+        if stream.codec_context is None:
+            raise MediaError("FFmpeg has no decoder for its codec")
+        for packet in self._packets(stream):
+            try:
+                yield from stream.decode(packet)
+            except av.FFmpegError:
+                self._damaged_packets += 1
+
+    def _packets(self, stream: av.VideoStream | av.AudioStream) -> Iterator[av.Packet | None]:
+        try:
+            yield from self._container.demux(stream)
+        except av.InvalidDataError:
+            self._damaged_packets += 1
+            yield None  # drains the decoder
+
+
+def _largest_picture(container: InputContainer) -> av.VideoStream | None:
+    def area(stream: av.VideoStream) -> int:
+        codec = stream.codec_context
+        return codec.width * codec.height if codec else 0
+
+    pictures = [s for s in container.streams.video if not s.disposition & _NOT_THE_PICTURE]
+    return max(pictures, key=area, default=None)

@@ -1,0 +1,74 @@
+"""Networks are downloaded and converted once per user, and then work offline."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from vire.errors import VireError
+from vire.processes import start_child
+from vire.progress import Report
+from vire.settings import load_settings
+
+
+class ModelUnavailable(VireError):
+    """A network could not be fetched or converted. No file is to blame."""
+
+
+def model_folder(model: str, form: str) -> Path:
+    """Where `model`, a Hugging Face name or a folder, is kept once it is converted to `form`."""
+    if Path(model).is_dir():
+        model = str(Path(model).resolve())
+    digest = hashlib.sha256(model.encode(errors="surrogateescape")).hexdigest()[:8]
+    return load_settings().cache / "models" / f"{Path(model).name}-{digest}-{form}"
+
+
+def prepare_model(model: str, form: str, converter: str, report: Report) -> Path:
+    """The folder of the converted model, made if need be.
+
+    `converter` names a module with `FILES`, the patterns to download, and
+    `convert(source, target)`. It runs in a child, so its imports never weigh on this process.
+    """
+    folder = model_folder(model, form)
+    if folder.exists():
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(f"{folder}.lock")
+    while not _acquired(lock):
+        report(f"waiting for {model}", None)
+    try:
+        if not folder.exists():
+            partial = Path(f"{folder}.partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            _run_conversion(model, converter, partial, report)
+            partial.rename(folder)
+    finally:
+        lock.release()
+    return folder
+
+
+def _acquired(lock: FileLock) -> bool:
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        return False
+    return True
+
+
+def _run_conversion(model: str, converter: str, target: Path, report: Report) -> None:
+    with tempfile.TemporaryFile() as log:
+        arguments = ("vire.models.fetch", model, converter, target)
+        with start_child(*arguments, stdout=subprocess.PIPE, stderr=log) as child:
+            for line in child.stdout or ():
+                report(*json.loads(line))
+            status = child.wait()
+        if status:
+            log.seek(0)
+            lines = log.read().decode(errors="replace").strip().splitlines()
+            cause = lines[-1] if status > 0 and lines else f"its process ended with {status}"
+            raise ModelUnavailable(f"The model {model} is not available: {cause}")

@@ -1,0 +1,61 @@
+"""The child process that downloads and converts a network; see `cache.prepare_model`."""
+
+import importlib
+import json
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import snapshot_download
+from tqdm import tqdm
+
+from vire.processes import follow_parent
+
+
+class _Progress:
+    """Sends the parent a line of JSON twice a second."""
+
+    def __init__(self) -> None:
+        self.activity = "starting"
+        self.bars: list[tqdm] = []
+        # Libraries print too, so the parent's pipe is moved out of their way.
+        self._pipe = os.fdopen(os.dup(1), "w", buffering=1)
+        os.dup2(2, 1)
+        threading.Thread(target=self._send, daemon=True).start()
+
+    def _send(self) -> None:
+        while True:
+            shares = [bar.n / bar.total for bar in self.bars if bar.total and bar.unit == "B"]
+            print(json.dumps([self.activity, max(shares, default=None)]), file=self._pipe)
+            time.sleep(0.5)
+
+
+def _download(model: str, patterns: list[str], progress: _Progress) -> Path:
+    class WatchedBar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options)
+            progress.bars.append(self)
+
+    progress.activity = f"downloading {model}"
+    folder = snapshot_download(model, allow_patterns=patterns, tqdm_class=WatchedBar)
+    progress.bars = []
+    return Path(folder)
+
+
+def main(model: str, converter: str, target: str) -> None:
+    follow_parent()
+    progress = _Progress()
+    try:
+        module = importlib.import_module(converter)
+        source = Path(model) if Path(model).is_dir() else _download(model, module.FILES, progress)
+        progress.activity = f"converting {model}"
+        module.convert(source, Path(target))
+    except Exception as error:
+        sys.exit("\n" + " ".join(str(error).split()))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,43 @@
+"""Child processes that never outlive their parent."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from typing import Any
+
+
+def module_command(module: str, *arguments: str | os.PathLike[str]) -> list[str]:
+    # -P keeps the working folder, which may be anyone's, off the import path.
+    return [sys.executable, "-P", "-m", module, *map(os.fspath, arguments)]
+
+
+def start_child(
+    module: str, *arguments: str | os.PathLike[str], **options: Any
+) -> subprocess.Popen[bytes]:
+    """Run a module that calls `follow_parent`."""
+    return subprocess.Popen(module_command(module, *arguments), stdin=subprocess.PIPE, **options)
+
+
+def follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and exit when it does, however it ends."""
+
+    def exit_at_end_of_input() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_at_end_of_input, daemon=True).start()
+
+
+def stop_child(child: subprocess.Popen[bytes]) -> None:
+    with child:
+        child.kill()
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

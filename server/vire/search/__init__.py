@@ -1,0 +1,1 @@
+"""The in-memory snapshot, its experts, fusion and browsing."""

@@ -1,0 +1,1 @@
+"""PostgreSQL: tables, queries and the embedded server."""

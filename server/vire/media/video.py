@@ -64,7 +64,7 @@ class Video:
 
     @property
     def timecode(self) -> str | None:
-        """The source timecode of the first frame, which MOV keeps on streams and MXF on the file."""
+        """The first frame's source timecode. MOV keeps it on streams, MXF on the file."""
         tags = [self._container.metadata, *(s.metadata for s in self._container.streams)]
         return next((tag["timecode"] for tag in tags if "timecode" in tag), None)
 

@@ -1,0 +1,1 @@
+"""What leaves VIRE as a file."""

@@ -6,9 +6,9 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
+from vire.analysis.shots.measures import SIDE
 from vire.media.display import Display
-
-MINIATURE_SIZE = (48, 28)
+from vire.media.miniature import is_readable, miniature
 
 
 class Scaler:
@@ -44,7 +44,9 @@ class Frame:
 
     def miniature(self) -> np.ndarray:
         """A tiny Y, U and V picture, cheap enough to take of every frame."""
-        return self.scale(self.picture, MINIATURE_SIZE, "yuv444p").to_ndarray()
+        if is_readable(self.picture):
+            return miniature(self.picture)
+        return self.scale(self.picture, (SIDE, SIDE), "yuv444p").to_ndarray()
 
     def within(self, max_bytes: int, longest_side: int) -> "Frame":
         """This frame, or a smaller copy if it takes more than `max_bytes` to keep."""

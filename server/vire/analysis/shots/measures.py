@@ -1,0 +1,188 @@
+"""What the classifier sees: each frame compared with earlier ones, in about 120 numbers.
+
+Arrays here have time as their last axis, so that every NumPy loop runs over long
+contiguous rows, however small the pictures are.
+"""
+
+from itertools import product
+
+import numpy as np
+
+SIDE = 32
+"""A miniature is Y, U and V planes of this many pixels each way."""
+LAGS = (1, 2, 4, 8, 16, 32)
+HISTORY = max(LAGS)
+_PER_LAG = 17
+_REACH = 2
+_BLOCK = 4
+
+
+def measure(miniatures: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """A row of measures for each miniature but the first `HISTORY`.
+
+    `steps` are the seconds between each of those frames and the one before.
+    """
+    pictures = np.ascontiguousarray(miniatures.transpose(1, 2, 3, 0)).astype(np.int16)
+    luma, small = pictures[0], _halve(pictures)
+    lagged = np.concatenate(
+        [_colour_change(small), _layout_change(small[0]), _histogram_change(small), _mix(small[0])]
+    )
+    by_lag = lagged.reshape(_PER_LAG, len(LAGS), -1).swapaxes(0, 1).reshape(-1, len(steps))
+    pace = np.log(np.clip(steps, 1 / 30, 1))[None]
+    rows = [by_lag, _fine_change(luma[..., HISTORY - 1 :]), _appearance(small), pace]
+    return np.concatenate(rows, dtype=np.float32).T
+
+
+def centre(measures: np.ndarray) -> np.ndarray:
+    """Move each comparison from its later frame to the middle of the two.
+
+    Comparisons with frames that are yet to come are zero.
+    """
+    centred = measures.copy()
+    for number, lag in enumerate(LAGS[2:], start=2):
+        shift, columns = lag // 2, slice(number * _PER_LAG, (number + 1) * _PER_LAG)
+        centred[:-shift, columns] = measures[shift:, columns]
+        centred[-shift:, columns] = 0
+    return centred
+
+
+def block_errors(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """For each block of `after`, its least absolute difference from a nearby block of `before`."""
+    side = len(before)
+    inside = np.clip(np.arange(-_REACH, side + _REACH), 0, side - 1)
+    padded = before[inside[:, None], inside]
+    difference = np.empty_like(after)
+    least = np.full(((side // _BLOCK) ** 2, after.shape[-1]), np.iinfo(np.int16).max, np.int16)
+    for y, x in product(range(2 * _REACH + 1), repeat=2):
+        np.subtract(padded[y : y + side, x : x + side], after, out=difference)
+        np.minimum(least, _blocks(np.abs(difference, out=difference)), out=least)
+    return least
+
+
+def _colour_change(small: np.ndarray) -> np.ndarray:
+    """How much changed, and over how much of the picture: a caption changes little of it."""
+    y, u, v = np.abs(_earlier(small) - _now(small))
+    chroma = _blocks(u + v)
+    blocks = _blocks(y) + chroma
+    return _log([*_ranked(blocks, (3, 8, 12, 15)), _mean(blocks), _mean(chroma)], 16)
+
+
+def _layout_change(luma: np.ndarray) -> np.ndarray:
+    """Change that neither brightness, contrast nor motion explains."""
+    plain = _standardise(luma)
+    edges = _edges(plain)
+    before, after = _earlier(plain), _now(plain)
+    errors, detail = block_errors(before, after), _blocks(np.abs(edges).sum(0, dtype=np.int16))
+    relative = errors / (_earlier(detail) + _now(detail) + np.float32(64))
+    edges_before, edges_after = _earlier(edges), _now(edges)
+    edge_change = _mean(_blocks(np.abs(edges_before - edges_after).sum(0, dtype=np.int16)))
+    all_detail = _mean(detail)
+    all_detail = _earlier(all_detail) + _now(all_detail) + 16
+    shares = [
+        *_ranked(relative, (2, 8, 13)),
+        _mean(errors) / all_detail,
+        edge_change / all_detail,
+    ]
+    amounts = [_mean(errors), _mean(_blocks(np.abs(before - after)))]
+    return np.concatenate([_log(shares, 0.03), _log(amounts, 16)])
+
+
+def _histogram_change(small: np.ndarray) -> np.ndarray:
+    """The Hellinger distance of colour histograms, which motion hardly changes."""
+    count = small.shape[-1]
+    u, v = np.clip((small[1:] - 98) // 12, 0, 4)
+    bins = ((small[0] >> 5) * 25 + u * 5 + v).astype(np.intp) * count + np.arange(count)
+    counts = np.bincount(bins.ravel(), minlength=200 * count).reshape(200, count)
+    roots = np.sqrt(counts.astype(np.float32)) / len(small[0])
+    overlaps = [np.einsum("bt,bt->t", roots[:, HISTORY:], _back(roots, lag)) for lag in LAGS]
+    return 3 * np.sqrt(np.maximum(1 - np.concatenate(overlaps), 0))[None]
+
+
+def _mix(luma: np.ndarray) -> np.ndarray:
+    """How the frame halfway between two is made of them.
+
+    In a dissolve it is their mean; in a wipe each pixel is one or the other; in motion,
+    or a flash, it is often outside both.
+    """
+    before, after = _earlier(luma), _now(luma)
+    middle = np.concatenate([_back(luma, max(lag // 2, 1)) for lag in LAGS], axis=-1)
+    first, second = middle - before, after - middle
+    whole = _mean(_blocks(np.abs(first + second)))
+    bend = _mean(_blocks(np.abs(first - second)))
+    first, second = np.abs(first), np.abs(second)
+    path = _mean(_blocks(first + second))
+    nearest = _mean(_blocks(np.minimum(first, second)))
+    return 3 * np.stack([bend, 2 * nearest, path - whole]) / (path + 8)
+
+
+def _fine_change(luma: np.ndarray) -> np.ndarray:
+    """Neighbouring frames in full detail, which shows a jump cut."""
+    plain = _standardise(luma)
+    before, after = plain[..., :-1].copy(), plain[..., 1:].copy()
+    errors, still = block_errors(before, after), _blocks(np.abs(before - after))
+    detail = _blocks(np.abs(_edges(plain)).sum(0, dtype=np.int16))
+    relative = errors / (detail[:, :-1] + detail[:, 1:] + np.float32(64))
+    amounts = [*_ranked(errors, (16, 32, 48, 60)), *_ranked(still, (8, 24, 40, 56))]
+    amounts += [_mean(errors), _mean(still)]
+    return np.concatenate([_log(amounts, 8), _log(_ranked(relative, (12, 32, 44, 56)), 0.03)])
+
+
+def _appearance(small: np.ndarray) -> np.ndarray:
+    """Brightness, contrast and detail, and their trend: all three dip in a fade."""
+    luma = small[0, ..., HISTORY - 1 :]
+    pixels = luma.reshape(-1, luma.shape[-1]).astype(np.float32)
+    detail = _mean(_blocks(np.abs(_edges(luma)).sum(0, dtype=np.int16)))
+    levels = np.stack([_mean(pixels) / 64, np.log1p(pixels.std(0) / 2), np.log1p(detail / 16)])
+    return np.concatenate([levels[:, 1:], np.arcsinh(50 * np.diff(levels))])
+
+
+def _standardise(luma: np.ndarray) -> np.ndarray:
+    """To a fixed brightness and contrast, short of amplifying the noise of a blank frame."""
+    pixels = luma.reshape(-1, luma.shape[-1]).astype(np.float32)
+    pixels -= _mean(pixels)
+    pixels *= 48 / (_mean(np.abs(pixels)) + 6)
+    return np.clip(pixels, -255, 255).astype(np.int16).reshape(luma.shape)
+
+
+def _edges(luma: np.ndarray) -> np.ndarray:
+    edges = np.zeros((2, *luma.shape), np.int16)
+    np.subtract(luma[1:], luma[:-1], out=edges[0, 1:])
+    np.subtract(luma[:, 1:], luma[:, :-1], out=edges[1, :, 1:])
+    return edges
+
+
+def _halve(pictures: np.ndarray) -> np.ndarray:
+    rows = pictures[:, ::2] + pictures[:, 1::2]
+    return (rows[:, :, ::2] + rows[:, :, 1::2] + 2) >> 2
+
+
+def _blocks(values: np.ndarray) -> np.ndarray:
+    """Sums over square blocks, a row for each."""
+    count = values.shape[-1]
+    rows = np.add.reduce(values.reshape(-1, _BLOCK, len(values) * count), 1, np.int16)
+    return np.add.reduce(rows.reshape(-1, _BLOCK, count), 1, np.int16)
+
+
+def _back(values: np.ndarray, lag: int) -> np.ndarray:
+    return values[..., HISTORY - lag : values.shape[-1] - lag]
+
+
+def _earlier(values: np.ndarray) -> np.ndarray:
+    """The earlier frame of every pair: all the pairs of one lag, then those of the next."""
+    return np.concatenate([_back(values, lag) for lag in LAGS], axis=-1)
+
+
+def _now(values: np.ndarray) -> np.ndarray:
+    return np.concatenate([values[..., HISTORY:]] * len(LAGS), axis=-1)
+
+
+def _ranked(blocks: np.ndarray, ranks: tuple[int, ...]) -> np.ndarray:
+    return np.sort(blocks.T.astype(np.float32, order="C"))[:, ranks].T
+
+
+def _mean(rows: np.ndarray) -> np.ndarray:
+    return np.add.reduce(rows, 0, np.float32) / len(rows)
+
+
+def _log(rows: list[np.ndarray] | np.ndarray, unit: float) -> np.ndarray:
+    return np.log1p(np.asarray(rows, np.float32) / unit)

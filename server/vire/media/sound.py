@@ -1,0 +1,113 @@
+"""A file's sound: every channel of every track, on the picture's clock."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.format import Flags
+from av.stream import Discard
+
+from vire.analysis.sound.passages import RATE, Passage, Samples
+from vire.media.clock import Clock
+from vire.media.container import open_container
+
+_BLOCK = 60 * RATE
+# Containers round timestamps, so samples are counted until the two disagree by more than this.
+_SLACK = RATE // 20
+_LOUDEST = 16.0
+
+
+def stated_duration(path: Path) -> float | None:
+    """What the header claims: good for a progress bar, and often wrong."""
+    with open_container(path) as container:
+        return container.duration / av.time_base if container.duration else None
+
+
+def read_sound(path: Path, origin: float) -> Iterator[Passage]:
+    """Up to a minute at a time, from `origin` on the file's clock.
+
+    Gaps are filled with silence, and minutes in which no track has sound are left out.
+    """
+    with open_container(path) as container:
+        count = len(container.streams.audio)
+    # A reader per track keeps memory bounded however far apart the file stores them.
+    blocks = heapq.merge(*(_track_blocks(path, number, origin) for number in range(count)))
+    for start, together in groupby(blocks, key=lambda block: block[0]):
+        tracks = {number: samples for _, number, samples in together}
+        length = max(samples.shape[1] for samples in tracks.values())
+        yield Passage(start, {n: _padded(track, len(track), length) for n, track in tracks.items()})
+
+
+def _track_blocks(path: Path, number: int, origin: float) -> Iterator[tuple[int, int, Samples]]:
+    with open_container(path) as container:
+        pieces = _split_at_blocks(_placed(container, number, origin))
+        for index, together in groupby(pieces, key=lambda piece: piece[0] // _BLOCK):
+            block, end = np.zeros((0, _BLOCK), np.float32), 0
+            for position, samples in together:
+                # Broadcasts switch between stereo and surround.
+                block = _padded(block, max(len(block), len(samples)), _BLOCK)
+                end = position % _BLOCK + samples.shape[1]
+                block[: len(samples), position % _BLOCK : end] = samples
+            # Floating-point formats can hold any value at all.
+            block = np.nan_to_num(block[:, :end], copy=False).clip(-_LOUDEST, _LOUDEST)
+            yield index * _BLOCK, number, block
+
+
+def _padded(samples: Samples, channels: int, length: int) -> Samples:
+    if samples.shape == (channels, length):
+        return samples
+    return np.pad(samples, ((0, channels - len(samples)), (0, length - samples.shape[1])))
+
+
+def _split_at_blocks(pieces: Iterator[tuple[int, Samples]]) -> Iterator[tuple[int, Samples]]:
+    """Also drops what lies before time zero, or before the end of an earlier piece."""
+    reached = 0
+    for position, samples in pieces:
+        end = position + samples.shape[1]
+        while (start := max(position, reached)) < end:
+            reached = min(end, (start // _BLOCK + 1) * _BLOCK)
+            yield start, samples[:, start - position : reached - position]
+
+
+def _placed(container: InputContainer, number: int, origin: float) -> Iterator[tuple[int, Samples]]:
+    """Resampled pieces, each with the position of its first sample."""
+    clock = Clock(usual_step=0.02, may_jump=bool(container.format.flags & Flags.ts_discont.value))
+    position: int | None = None
+    for _, frames in groupby(_decoded(container, number), key=_format):
+        # Packed, because PyAV miscounts the planes of eight channels or more.
+        resampler = av.AudioResampler("flt", rate=RATE)
+        for frame in frames:
+            time = clock.tick(frame.time, frame.samples / frame.sample_rate)
+            stated = round((time + clock.origin - origin) * RATE)
+            if position is None or abs(stated - position) > _SLACK:
+                position = stated
+            frame.pts = None
+            for piece in resampler.resample(frame):
+                yield position, piece.to_ndarray().reshape(piece.samples, -1).T.astype(np.float32)
+                position += piece.samples
+
+
+def _format(frame: av.AudioFrame) -> tuple[str, str, int]:
+    return frame.format.name, frame.layout.name, frame.sample_rate
+
+
+def _decoded(container: InputContainer, number: int) -> Iterator[av.AudioFrame]:
+    """Whatever can be decoded: damage costs only the packets that it touches."""
+    stream = container.streams.audio[number]
+    if stream.codec_context is None:
+        return
+    for other in container.streams:
+        if other.index != stream.index:
+            other.discard = Discard.all
+    try:
+        for packet in container.demux(stream):
+            try:
+                yield from stream.decode(packet)
+            except av.FFmpegError:
+                continue
+    except (av.InvalidDataError, av.EOFError):
+        return

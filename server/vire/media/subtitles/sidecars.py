@@ -20,10 +20,10 @@ _FLAG = re.compile(
     "forced|foreign|sdh|cc|hoh|default|full|signs|songs|auto|generated|orig|und|sub|subs|subtitles"
     "|captions|utf8|brazilian|brazil|european|canadian|american|simplified|traditional"
 )
-# A region, a script or a track number, which mean something only after a language.
-_SUBTAG = re.compile(r"[a-z]{2}|\d{1,3}|han[st]|latn|cyrl")
+# A region or a script, which means something only after a language.
+_SUBTAG = re.compile(r"[a-z]{2}|419|han[st]|latn|cyrl")
 _SEPARATOR = re.compile(r"[._-]| - | ?[(\[]")
-_TRACK_NUMBER = re.compile(r"^\.\d{1,2}(?=\.|$)")
+_TRACK_NUMBER = re.compile(r"\.\d{1,2}(?=\.|$)")
 
 
 def find_sidecars(folder: Path, media_names: Sequence[str]) -> dict[str, list[Path]]:
@@ -43,16 +43,18 @@ def find_sidecars(folder: Path, media_names: Sequence[str]) -> dict[str, list[Pa
     return found
 
 
-def language_in_name(sidecar: Path, video: Path) -> str | None:
-    """The language that a subtitle file's name adds to its video's, or that of its folder."""
-    stem = _fold(sidecar.stem).removeprefix(_fold(video.stem))
-    codes = map(language_code, words(stem))
+def language_in_name(sidecar: Path, video: Path | None = None) -> str | None:
+    """The language that a subtitle file's name gives after the title, or that of its folder."""
+    stem, folder = _fold(sidecar.stem), _fold(sidecar.parent.name)
+    titles = (_fold(video.name), _fold(video.stem)) if video else ()
+    cuts = [separator.start() for separator in _SEPARATOR.finditer(stem)]
+    after_title = [cut for cut in [len(stem), *reversed(cuts)] if stem[:cut] in titles]
+    tails = (stem[cut:] for cut in after_title[:1] or [0, *cuts])
+    description = next(filter(_describes_track, tails), "")
+    if sidecar.parent.parent.name.casefold() in _FOLDERS and folder not in titles:
+        description += f".{folder}" if _describes_track(folder) else ""
     # The first, because `film.en.hi.srt` is English for the hearing impaired.
-    code = next(filter(None, codes), None)
-    if code is None and sidecar.parent.parent.parent == video.parent:
-        named_for_video = _fold(sidecar.parent.name) in (_fold(video.stem), _fold(video.name))
-        return None if named_for_video else language_code(sidecar.parent.name)
-    return code
+    return next(filter(None, map(language_code, words(description))), None)
 
 
 class _Owners:
@@ -77,7 +79,7 @@ class _Owners:
         # The longest title wins: `film.2.srt` is for `film.2.mp4` before `film.mp4`.
         for cut in reversed([*cuts, len(stem)]):
             if names := self.named(stem[:cut]):
-                return names if _describes_track(_TRACK_NUMBER.sub("", stem[cut:])) else []
+                return names if _describes_track(stem[cut:]) else []
         untitled = stem.lstrip("0123456789")
         if len(self._videos) == 1 and words(untitled) and _describes_track(untitled):
             return self._videos
@@ -98,7 +100,7 @@ def _claims_within(subtitle_folder: Path, owners: _Owners) -> Iterator[tuple[Pat
 def _describes_track(text: str) -> bool:
     """Whether `text` only gives languages and flags, rather than more of another title."""
     after_language = False
-    for word in words(text):
+    for word in words(_TRACK_NUMBER.sub("", text)):
         if language_code(word):
             after_language = True
         elif not (_FLAG.fullmatch(word) or (after_language and _SUBTAG.fullmatch(word))):
@@ -112,9 +114,9 @@ def _listing(folder: Path) -> tuple[list[Path], list[Path]]:
     try:
         with os.scandir(folder) as entries:
             for entry in entries:
-                suffix = entry.name[entry.name.rfind(".") :].lower()
                 if entry.name.startswith("._"):
                     continue
+                suffix = entry.name[entry.name.rfind(".") :].lower()
                 if entry.is_dir():
                     folders.append(folder / entry.name)
                 elif suffix in SUFFIXES and entry.is_file():

@@ -1,0 +1,40 @@
+"""Parsing a subtitle file, whatever its suffix says."""
+
+import re
+from pathlib import Path
+
+from vire.media.subtitles.ass import parse_ass
+from vire.media.subtitles.cues import MOST_BYTES, TOO_LARGE, Parsed, SubtitleError
+from vire.media.subtitles.encoding import decode
+from vire.media.subtitles.srt import parse_srt
+from vire.media.subtitles.ttml import parse_ttml
+
+_LINE_END = re.compile(r"\r\r\n|\r\n?|[\x85\u2028\u2029]")
+# Byte order marks turn up in the middle of files that were joined; DOS ends text with ^Z.
+_PADDING = re.compile(r"[\x00\x1a\ufeff]")
+_TTML = re.compile(r"<(?:\w+:)?tt[\s>]")
+_ASS = re.compile(r"^\[(?:script info|events)\]", re.IGNORECASE | re.MULTILINE)
+
+
+def parse_file(path: Path, language: str | None) -> Parsed:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise SubtitleError(f"it cannot be read: {error.strerror}") from error
+    if len(data) > MOST_BYTES:
+        raise SubtitleError(TOO_LARGE)
+    return _parse(_LINE_END.sub("\n", _PADDING.sub("", decode(data, language))))
+
+
+def _parse(text: str) -> Parsed:
+    content = text.strip()
+    if content.startswith("<") and _TTML.search(content):
+        return parse_ttml(content)
+    if _ASS.search(content) and (parsed := parse_ass(text)) != Parsed():
+        return parsed
+    parsed = parse_srt(text)
+    may_be_empty = not content or content.startswith("WEBVTT") or _ASS.match(content)
+    if parsed == Parsed() and not may_be_empty:
+        raise SubtitleError("it holds no SRT, WebVTT, ASS, SSA or TTML subtitles")
+    return parsed

@@ -42,7 +42,8 @@ def has_scenes(near: Neighbours) -> bool:
     weight_spread = np.square(weights).sum() - weights.sum() ** 2 / pairs
     noise = math.sqrt(2 * spread * max(weight_spread, 0))
     # A long video has more to lose from a false alarm, and more evidence to give.
-    return bool(near.similarity.any() and (weights * excess).sum() > noise * _sigmas(shots))
+    sigmas = max(2.5, 0.75 * math.log(shots))
+    return bool(near.similarity.any() and (weights * excess).sum() > sigmas * noise)
 
 
 def picture_cues(rows: Floats, near: Neighbours) -> Floats:
@@ -57,17 +58,6 @@ def picture_cues(rows: Floats, near: Neighbours) -> Floats:
     beside = near.beside(near.similarity, LOCAL_SPAN) / near.beside(near.exists * 1.0, LOCAL_SPAN)
     across = near.crossing(local * near.similarity) / near.crossing(local)
     return np.column_stack([beside, across, _traffic(near, 6, 0.09), _traffic(near, 3, 0.375)])
-
-
-def length_cue(durations: Floats) -> Floats:
-    """How long the two shots at each boundary are for this video: scenes open and close slowly."""
-    logs = np.log(np.maximum(durations, np.finfo(float).tiny))
-    logs = np.clip(logs - np.median(logs), -3, 3)
-    return logs[:-1] + logs[1:]
-
-
-def _sigmas(shots: int) -> float:
-    return max(2.5, math.log(shots))
 
 
 def _traffic(near: Neighbours, span: float, temperature: float) -> Floats:

@@ -15,8 +15,8 @@ from vire.analysis.scenes.rows import Floats
 
 # Each graph draws its maximum gap, in shots, and its threshold, as a quantile of the
 # distances between shots no further apart than the longest gap.
-MIN_GAP, MAX_GAP = 3, 30
-QUANTILES = (0.02, 0.5)
+MIN_GAP, MAX_GAP = 3, 15
+QUANTILES = (0.0, 0.3)
 
 
 @kernel

@@ -40,7 +40,7 @@ class Neighbours:
         return (self._windows @ weights[:, :, None])[:, :, 0]
 
     def crossing(self, weights: Floats) -> Floats:
-        """The total weight of the links that pass over each boundary between two shots."""
+        """The total weight of the links that pass over each boundary, in either direction."""
         links, shots = weights[self.exists], len(weights)
         opened = np.bincount(self._earlier, links, shots) - np.bincount(self._later, links, shots)
         return np.cumsum(opened)[:-1]

@@ -1,55 +1,118 @@
 """From a file to what is said in it. Importing this loads no network."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from vire.analysis.sound.checking import credible_sentences
+from vire.analysis.sound.checking import credible_sentences, passed_over, worth_reading
+from vire.analysis.sound.languages import better_reading, candidate_languages, is_convincing
 from vire.analysis.sound.microphones import find_speech
-from vire.analysis.sound.passages import RATE, end_at_pauses
-from vire.analysis.sound.speech import FRAMES_PER_SECOND, Speech, pack_windows
-from vire.analysis.sound.words import Word, frames_of
+from vire.analysis.sound.passages import RATE, Samples, end_at_pauses
+from vire.analysis.sound.sentences import Sentence, assemble, make_sentence
+from vire.analysis.sound.speech import FRAMES_PER_SECOND, Speech, halves, pack_windows
+from vire.analysis.sound.words import Reading
 from vire.analysis.transcript import Segment
 from vire.media.sound import read_sound, stated_duration
 from vire.models.speech.choice import model_name
+from vire.models.speech.languages import check_language
 from vire.progress import Report
+
+if TYPE_CHECKING:
+    from vire.models.speech.whisper import Whisper
+
+_METHOD = 1
+_MOST_TRIES = 3
+_LONG_WINDOW = 10 * FRAMES_PER_SECOND
 
 
 def version() -> str:
-    return f"1 {model_name()}"
+    return f"{_METHOD} {model_name()}"
 
 
 def transcribe(path: Path, origin: float, language: str | None, report: Report) -> list[Segment]:
-    """Sentences in order of time, in seconds from `origin` on the file's clock."""
-    windows = pack_windows(_utterances(path, origin, report))
-    segments = []
-    for window in windows:
+    """Sentences in order of time, in seconds from `origin` on the file's clock.
+
+    Without a `language`, it is detected anew for every half minute of speech.
+    """
+    transcription = _Transcription(language and check_language(language), report)
+    transcription.listen(path, origin)
+    report("transcribing", 1.0)
+    return assemble(transcription.sentences)
+
+
+class _Transcription:
+    def __init__(self, language: str | None, report: Report) -> None:
+        self._language = language
+        self._report = report
+        self._share: float | None = None
+        self._again: deque[tuple[Speech, int]] = deque()
+        self.sentences: list[Sentence] = []
+        self._words_by_language: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def listen(self, path: Path, origin: float) -> None:
+        fresh = filter(worth_reading, pack_windows(self._utterances(path, origin)))
+        while first := next(self._queue(fresh), None):
+            batch = [first, *islice(self._queue(fresh), self._whisper.batch_size - 1)]
+            readings = self._read([window for window, _ in batch])
+            for (window, tries), reading in zip(batch, readings, strict=True):
+                self._keep(window, tries, reading)
+
+    @cached_property
+    def _whisper(self) -> "Whisper":
         from vire.models.speech.whisper import load_whisper
 
-        whisper = load_whisper(report)
-        batch = [window, *islice(windows, whisper.batch_size - 1)]
-        pulse = lambda: report("transcribing", None)  # noqa: E731
-        heard = whisper.hear([w.samples for w in batch], language is None, pulse)
-        languages = [language or max(h.languages, key=h.languages.__getitem__) for h in heard]
-        for w, reading in zip(batch, whisper.read(heard, languages, pulse), strict=True):
-            segments += [_segment(s, w, reading.language) for s in credible_sentences(reading, w)]
-    return sorted(segments, key=lambda segment: segment.start)
+        return load_whisper(self._report)
 
+    def _pulse(self) -> None:
+        self._report("transcribing", self._share)
 
-def _utterances(path: Path, origin: float, report: Report) -> Iterator[Speech]:
-    duration = stated_duration(path)
-    for passage in end_at_pauses(read_sound(path, origin)):
+    def _utterances(self, path: Path, origin: float) -> Iterator[Speech]:
+        duration = stated_duration(path)
+        for passage in end_at_pauses(read_sound(path, origin)):
+            self._share = min(1.0, passage.start / RATE / duration) if duration else None
+            self._pulse()
+            yield from find_speech(passage, self._detect_voice)
+
+    def _detect_voice(self, frames: Samples) -> Samples:
         from vire.models.speech.voice import detect_voice
 
-        report("transcribing", min(1, passage.start / RATE / duration) if duration else None)
-        yield from find_speech(passage, detect_voice)
+        self._pulse()
+        return detect_voice(frames)
 
+    def _queue(self, fresh: Iterator[Speech]) -> Iterator[tuple[Speech, int]]:
+        """Windows to read, each with the number of this try."""
+        while self._again:
+            yield self._again.popleft()
+        for window in fresh:
+            yield window, 1
 
-def _segment(words: Sequence[Word], window: Speech, language: str) -> Segment:
-    texts = [words[0].text.lstrip(), *(word.text for word in words[1:])]
-    ends = accumulate(map(len, texts))
-    offsets = [end - len(text.lstrip()) for end, text in zip(ends, texts, strict=True)]
-    starts = [round(float(window.times[frames_of(word, window)[0]]), 3) for word in words]
-    end = round(float(window.times[frames_of(words[-1], window)[1]]) + 1 / FRAMES_PER_SECOND, 3)
-    marks = tuple(zip(offsets, starts, strict=True))
-    return Segment(starts[0], end, "".join(texts), language, None, window.track, marks)
+    def _read(self, windows: list[Speech]) -> list[Reading]:
+        heard = self._whisper.hear([window.samples for window in windows], self._pulse)
+        languages = [
+            [self._language]
+            if self._language
+            else candidate_languages(h.languages, self._words_by_language[window.track])
+            for window, h in zip(windows, heard, strict=True)
+        ]
+        jobs = [(h, codes[0]) for h, codes in zip(heard, languages, strict=True)]
+        readings = self._whisper.read(jobs, self._pulse)
+        unsure = [n for n, r in enumerate(readings) if languages[n][1:] and not is_convincing(r)]
+        rivals = self._whisper.read([(heard[n], languages[n][1]) for n in unsure], self._pulse)
+        for n, rival in zip(unsure, rivals, strict=True):
+            readings[n] = better_reading(readings[n], rival)
+        return readings
+
+    def _keep(self, window: Speech, tries: int, reading: Reading) -> None:
+        sentences = credible_sentences(reading, window)
+        for words in sentences:
+            self.sentences.append(make_sentence(words, window, reading.language))
+            self._words_by_language[window.track][reading.language] += len(words)
+        missed = passed_over(sentences, window)
+        if missed and not sentences:
+            # The same window would get the same answer; "[Music]" may hide a voice in one half.
+            missed = halves(window) if tries == 1 and len(window) > _LONG_WINDOW else []
+        if tries < _MOST_TRIES:
+            self._again.extend((part, tries + 1) for part in missed if worth_reading(part))

@@ -10,16 +10,11 @@ from vire.analysis.sound.speech import FRAME
 STEPS_PER_FRAME = 2
 
 
-def overlapping_frames(samples: Samples, width: int) -> Samples:
-    """`STEPS_PER_FRAME` rows for every frame."""
-    step = FRAME // STEPS_PER_FRAME
-    padded = np.pad(samples, (0, width - step))
-    return np.lib.stride_tricks.sliding_window_view(padded, width)[::step]
-
-
 def band_powers(samples: Samples, low: int, high: int, bands: int) -> Samples:
     """A row per step, and a column per mel band between `low` and `high` hertz."""
-    tapered = overlapping_frames(samples, FRAME) * np.hanning(FRAME).astype(np.float32)
+    step = FRAME // STEPS_PER_FRAME
+    rows = np.lib.stride_tricks.sliding_window_view(np.pad(samples, (0, FRAME - step)), FRAME)
+    tapered = rows[::step] * np.hanning(FRAME).astype(np.float32)
     return np.square(np.abs(np.fft.rfft(tapered))) @ _triangles(low, high, bands)
 
 

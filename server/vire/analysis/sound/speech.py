@@ -14,7 +14,8 @@ FRAMES_PER_SECOND = RATE / FRAME
 WINDOW = 30 * RATE // FRAME
 """The most frames that the recogniser takes at once."""
 
-_CLEAR = 0.4
+_CLEAR = 0.7
+_LIKELY = 0.4
 _FAINT = 0.15
 _SMOOTHING = 8
 _MARGIN = 10
@@ -45,6 +46,11 @@ class Speech:
     def samples(self) -> Samples:
         return self.frames.ravel()
 
+    @property
+    def clear_seconds(self) -> float:
+        """For how long the voice is unmistakable."""
+        return int((self.voice > _CLEAR).sum()) / FRAMES_PER_SECOND
+
     def joints(self) -> NDArray[np.intp]:
         """The frames that follow a pause which was left out."""
         return np.flatnonzero(np.diff(self.times) > 2 / FRAMES_PER_SECOND) + 1
@@ -64,11 +70,11 @@ def moving_mean(values: NDArray, width: int) -> NDArray:
 
 
 def find_utterances(voice: Samples) -> list[slice]:
-    """Where a voice is clear, with the faint parts and short pauses around it."""
+    """Where a voice is likely, with the faint parts and short pauses around it."""
     likelihood = moving_mean(voice, _SMOOTHING)
     kept = np.zeros(len(voice), bool)
     for run in runs(likelihood > _FAINT):
-        if likelihood[run].max() > _CLEAR:
+        if likelihood[run].max() > _LIKELY:
             kept[max(0, run.start - _MARGIN) : run.stop + _MARGIN] = True
     for pause in runs(~kept):
         if pause.start > 0 and pause.stop < min(len(kept), pause.start + _SHORTEST_PAUSE):
@@ -88,12 +94,19 @@ def pack_windows(utterances: Iterable[Speech]) -> Iterator[Speech]:
     for speech in utterances:
         if speech.track in waiting:
             speech = _joined([waiting[speech.track], speech])
-        while len(speech) > WINDOW:
-            cut = _best_cut(speech[: WINDOW + 1])
+        # A scrap at the end would be read without context, so some is always held back.
+        while len(speech) > WINDOW + _CUT_RANGE:
+            cut = _best_cut(speech, WINDOW - _CUT_RANGE, WINDOW)
             yield speech[:cut]
             speech = speech[cut:]
         waiting[speech.track] = speech
-    yield from waiting.values()
+    for speech in waiting.values():
+        yield from halves(speech) if len(speech) > WINDOW else [speech]
+
+
+def halves(speech: Speech) -> list[Speech]:
+    cut = _best_cut(speech, len(speech) // 3, 2 * len(speech) // 3)
+    return [speech[:cut], speech[cut:]]
 
 
 def _joined(parts: Sequence[Speech]) -> Speech:
@@ -105,9 +118,9 @@ def _joined(parts: Sequence[Speech]) -> Speech:
     )
 
 
-def _best_cut(speech: Speech) -> int:
-    first = WINDOW - _CUT_RANGE
-    late = speech[first:]
-    if len(joints := late.joints()):
-        return first + int(joints[-1])
-    return first + quietest_moment(late.samples[None]) // FRAME
+def _best_cut(speech: Speech, first: int, last: int) -> int:
+    """At the longest pause that was left out, or else at the quietest moment."""
+    part = speech[first:last]
+    if len(part.joints()):
+        return first + int(np.diff(part.times).argmax()) + 1
+    return first + quietest_moment(part.samples[None]) // FRAME

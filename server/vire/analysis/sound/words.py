@@ -1,4 +1,4 @@
-"""From what a recogniser read in a window to the sentences that were really said there."""
+"""From what a recogniser read in a window to words in their places, and sentences."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,8 @@ from vire.analysis.sound.speech import FRAMES_PER_SECOND, Speech, runs
 
 _REPEATS_IN_A_LOOP = 4
 _SHORTEST_LOOP = 16
+_NOTE = re.compile(r"\[[^\]]*\]?|[(（][^)）]*[)）]?|(?<![\w*])\*[^*]*\*?|[♪♫][^♪♫]*[♪♫]?|>>|\ufffd")
+_OPENING = tuple("\"'“‘«¿¡$€£#")
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»」]*$")
 _TITLE = re.compile(r"\s(Mr|Mrs|Ms|Dr|Prof|St|[A-Z]|(\w\.)+\w)\.$")
 _CLAUSE_END = (",", ";", ":", "，", "、", "،")
@@ -22,9 +24,9 @@ _LONGEST_SENTENCE = 15.0
 class Word:
     text: str
     """With the space before it, in languages that have spaces."""
-    start: float
-    end: float
-    """Seconds into the window."""
+    first: int
+    last: int
+    """Frames of the window, inclusive."""
     probability: float
 
 
@@ -32,8 +34,14 @@ class Word:
 class Reading:
     words: list[Word]
     language: str
+    certainty: float
+    """The probability of the likeliest language, which is low for what is not language at all."""
     no_speech: float
     """The recogniser's own estimate that nobody speaks in the window."""
+
+
+def confidence(words: Sequence[Word]) -> float:
+    return sum(word.probability for word in words) / max(len(words), 1)
 
 
 def without_loop(tokens: list[int]) -> list[int]:
@@ -52,43 +60,52 @@ def spoken_words(words: Sequence[Word]) -> list[Word]:
     """Punctuation joins its word, and notes such as "[Music]" or "♪ la la ♪" go."""
     text = "".join(word.text for word in words)
     is_note = np.zeros(len(text) + 1, bool)
-    for note in re.finditer(r"\[[^\]]*\]?|[(（][^)）]*[)）]?|\*[^*]*\*?|[♪♫][^♪♫]*[♪♫]?|>>", text):
+    for note in _NOTE.finditer(text):
         is_note[note.start() : note.end()] = True
     spoken: list[Word] = []
     offset, opening = 0, ""
     for word in words:
-        kept = "".join(
-            c for n, c in enumerate(word.text, offset) if not is_note[n] and c != "\ufffd"
-        )
+        kept = "".join(c for n, c in enumerate(word.text, offset) if not is_note[n])
         offset += len(word.text)
         if any(character.isalnum() for character in kept):
-            spoken.append(_tightened(replace(word, text=opening + kept)))
+            spoken.append(replace(word, text=opening + kept))
             opening = ""
-        elif kept.startswith(" ") and kept.strip() in tuple("\"'“‘«¿¡$€£#"):
+        elif kept.startswith(" ") and kept.strip() in _OPENING:
             opening = kept
         elif spoken and kept.strip() and kept != " -":
             spoken[-1] = replace(spoken[-1], text=spoken[-1].text + kept)
     return spoken
 
 
-def _tightened(word: Word) -> Word:
-    """Alignment hands each pause to the word after it."""
-    longest = 0.3 + 0.08 * len(word.text.encode())
-    return replace(word, start=max(word.start, word.end - longest))
+def place_words(words: Sequence[Word], window: Speech) -> list[Word]:
+    """Correct alignment's habit of handing each pause to the word after it."""
+    joints = window.joints().tolist()
+    placed = [_on_one_side(_tightened(word, window), joints, window) for word in words]
+    for n, (word, following) in enumerate(pairwise(placed)):
+        opens = n == 0 or _SENTENCE_END.search(placed[n - 1].text)
+        between = [joint for joint in joints if word.last < joint <= following.first]
+        if opens and between and word.text[-1].isalnum():
+            # The first word of a sentence, left behind on the other side of a long pause.
+            first = max(between[-1], following.first - (word.last - word.first))
+            placed[n] = replace(word, first=first, last=following.first)
+    return placed
 
 
-def frames_of(word: Word, window: Speech) -> tuple[int, int]:
-    """The first and last frame of a word, both on the side of any joint that has most of it."""
-    first = min(int(word.start * FRAMES_PER_SECOND), len(window) - 1)
-    last = min(int(word.end * FRAMES_PER_SECOND), len(window) - 1)
-    joints = [joint for joint in window.joints().tolist() if first < joint <= last]
-    parts = pairwise([first, *joints, last + 1])
-    first, stop = max(parts, key=lambda part: window.voice[part[0] : part[1]].sum())
-    return first, stop - 1
+def _tightened(word: Word, window: Speech) -> Word:
+    last = min(word.last, len(window) - 1)
+    longest = round((0.3 + 0.08 * len(word.text.encode())) * FRAMES_PER_SECOND)
+    return replace(word, first=min(max(word.first, last - longest), last), last=last)
+
+
+def _on_one_side(word: Word, joints: list[int], window: Speech) -> Word:
+    inside = [joint for joint in joints if word.first < joint <= word.last]
+    sides = pairwise([word.first, *inside, word.last + 1])
+    first, stop = max(sides, key=lambda side: window.voice[side[0] : side[1]].sum())
+    return replace(word, first=first, last=stop - 1)
 
 
 def split_sentences(words: Sequence[Word], window: Speech) -> Iterator[Sequence[Word]]:
-    times = window.times[[frames_of(word, window) for word in words]]
+    times = window.times[np.array([(word.first, word.last) for word in words], int)]
     first = 0
     for n, word in enumerate(words, 1):
         if n == len(words) or _ends_sentence(word, words[n], times[n, 0] - times[n - 1, 1]):

@@ -1,6 +1,8 @@
 """Whisper: one pass of the encoder serves language detection, decoding and word times."""
 
+import math
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 
 from vire.analysis.sound.passages import RATE, Samples
+from vire.analysis.sound.speech import FRAMES_PER_SECOND
 from vire.analysis.sound.words import Reading, Word, without_loop
 from vire.models.cache import ModelUnavailable
 from vire.models.speech.choice import has_gpu, model_name, prepare
@@ -58,7 +61,7 @@ def _load(folder: Path) -> "Whisper":
     if has_gpu():
         try:
             whisper = Whisper(folder, "cuda")
-            whisper.hear([np.zeros(RATE, np.float32)], True, lambda: None)
+            whisper.hear([np.zeros(RATE, np.float32)], lambda: None)
             return whisper
         except RuntimeError:
             pass  # The card is too old or too full, or its driver is.
@@ -88,14 +91,13 @@ class Whisper:
         self.batch_size = _GROUP * self._workers
         """How many windows keep every worker busy."""
 
-    def hear(self, windows: Sequence[Samples], detect_language: bool, pulse: Pulse) -> list[Heard]:
+    def hear(self, windows: Sequence[Samples], pulse: Pulse) -> list[Heard]:
         """Encode windows of at most 30 seconds."""
-        return self._map(lambda window: self._hear(window, detect_language), windows, pulse)
+        return self._map(self._hear, windows, pulse)
 
-    def read(self, heard: Sequence[Heard], languages: Sequence[str], pulse: Pulse) -> list[Reading]:
+    def read(self, jobs: Sequence[tuple[Heard, str]], pulse: Pulse) -> list[Reading]:
         """The words of each window, in the language given for it."""
-        jobs = list(zip(heard, languages, strict=True))
-        size = -(-len(jobs) // self._workers)
+        size = math.ceil(len(jobs) / self._workers) or 1
         groups = [jobs[first : first + size] for first in range(0, len(jobs), size)]
         return [reading for group in self._map(self._read, groups, pulse) for reading in group]
 
@@ -105,16 +107,18 @@ class Whisper:
             pulse()
         return [future.result() for future in futures]
 
-    def _hear(self, window: Samples, detect_language: bool) -> Heard:
+    def _hear(self, window: Samples) -> Heard:
         spectrogram = self._spectrogram(np.pad(window, (0, _WINDOW - len(window))), padding=0)
         features = self._encode(np.ascontiguousarray(spectrogram[None], np.float32))
-        languages: dict[str, float] = {}
+        return Heard(features, len(window) / RATE, self._languages(features))
+
+    def _languages(self, features: Samples) -> dict[str, float]:
         if not self._model.is_multilingual:
-            languages = {"en": 1.0}
-        elif detect_language:
-            for token, probability in self._model.detect_language(_view(features))[0]:
-                languages.setdefault(from_whisper(token[2:-2]), probability)
-        return Heard(features, len(window) / RATE, languages)
+            return {"en": 1.0}
+        languages: dict[str, float] = defaultdict(float)
+        for token, probability in self._model.detect_language(_view(features))[0]:
+            languages[from_whisper(token[2:-2])] += probability
+        return dict(languages)
 
     def _encode_on_gpu(self, spectrogram: Samples) -> Samples:
         features = self._model.encode(_view(spectrogram), to_cpu=True)
@@ -136,6 +140,7 @@ class Whisper:
             Reading(
                 self._words(heard, speller, result.sequences_ids[0]),
                 from_whisper(speller.language_code),
+                max(heard.languages.values()),
                 result.no_speech_prob,
             )
             for (heard, _), speller, result in zip(jobs, spellers, results, strict=True)
@@ -157,7 +162,7 @@ class Whisper:
         )
         rows, positions = np.array(aligned.alignments).T
         starts = positions[np.searchsorted(rows, range(len(tokens) + 1)).clip(max=len(rows) - 1)]
-        times = (starts / _POSITIONS_PER_SECOND).tolist()
+        times = (starts * FRAMES_PER_SECOND / _POSITIONS_PER_SECOND).astype(int).tolist()
         words, first = [], 0
         for text, parts in zip(*speller.split_to_word_tokens(tokens), strict=True):
             last = first + len(parts)

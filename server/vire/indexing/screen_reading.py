@@ -44,7 +44,7 @@ def read_screen_text(path: Path, report: Report) -> list[Segment]:
         view = (max(32, round(view[0] / 32) * 32), max(32, round(view[1] / 32) * 32))
 
         def open_page(frame: "Frame") -> Page:
-            return Page(frame.rgb(detail), view, load_networks())
+            return Page(frame.rgb, view, detail, load_networks())
 
         watcher = Watcher(view)
         for number, frame in _looks(video, chain(opening, frames)):

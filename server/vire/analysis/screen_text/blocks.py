@@ -1,75 +1,96 @@
 """Joining lines into captions and paragraphs."""
 
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import replace
 
 from vire.analysis.screen_text.boxes import Box
 from vire.analysis.screen_text.lines import Line
 from vire.analysis.transcript import Segment
 
 _TOGETHER = 1.1
-"""The lines of a block come and go within this many seconds of each other."""
+"""Neighbours in a block come and go within this many seconds of each other."""
+_LONGEST_ARRIVAL = 4.0
+"""A roll of credits with no gaps is cut into blocks that take this long to come in."""
+
+Gap = Callable[[Box, Box], int | None]
+"""How far the second box is from the first, if it can come next."""
 
 
 def join_blocks(lines: list[Line]) -> list[Segment]:
     """One segment per block, by time and then from the top."""
-    blocks = [block for group in _arriving_together(lines) for block in _blocks(_rows(group))]
-    return sorted(map(_segment, blocks), key=lambda segment: segment.start)
+    rows = [_joined(pieces) for pieces in _chains(lines, _gap_beside)]
+    blocks = [_joined(chain) for chain in _chains(rows, _gap_below)]
+    blocks.sort(key=lambda block: (block.start, block.first_box.top, block.first_box.left))
+    return [Segment(block.start, block.end, block.text) for block in blocks]
 
 
-def _arriving_together(lines: list[Line]) -> Iterator[list[Line]]:
-    group: list[Line] = []
-    for line in sorted(lines, key=lambda line: line.start):
-        if group and line.start - group[0].start > _TOGETHER:
-            yield group
-            group = []
-        group.append(line)
-    yield group
+def _chains(lines: list[Line], gap: Gap) -> list[list[Line]]:
+    lines = sorted(lines, key=lambda line: line.start)
+    successor = _successors(lines, gap)
+    chains: list[list[Line]] = []
+    for head in sorted(set(range(len(lines))) - set(successor.values())):
+        chains.append([lines[n := head]])
+        while n in successor:
+            n = successor[n]
+            if abs(lines[n].start - chains[-1][0].start) > _LONGEST_ARRIVAL:
+                chains.append([])
+            chains[-1].append(lines[n])
+    return chains
 
 
-def _rows(lines: list[Line]) -> list[Line]:
-    """Join the pieces of a row, which the detector parts at wide spaces."""
-    rows: list[Line] = []
-    for line in sorted(lines, key=lambda line: line.box.left):
-        for n, row in enumerate(rows):
-            if _belong_together(row, line) and _is_beside(row.box, line.box):
-                whole = _segment([row, line])
-                rows[n] = Line(
-                    whole.text, row.confidence, row.box | line.box, whole.start, whole.end
-                )
-                break
-        else:
-            rows.append(line)
-    return rows
+def _successors(lines: list[Line], gap: Gap) -> dict[int, int]:
+    """Link the closest pairs first; no line has two before it or two after, and none loops."""
+    successor: dict[int, int] = {}
+    predecessor: dict[int, int] = {}
+    for _, first, second in sorted(_neighbours(lines, gap)):
+        if first in successor or second in predecessor:
+            continue
+        last = second
+        while last in successor:
+            last = successor[last]
+        if last != first:
+            successor[first], predecessor[second] = second, first
+    return successor
 
 
-def _blocks(rows: list[Line]) -> list[list[Line]]:
-    blocks: list[list[Line]] = []
-    for row in sorted(rows, key=lambda row: row.box.top):
-        for block in reversed(blocks):
-            if _belong_together(block[-1], row) and _is_above(block[-1].box, row.box):
-                block.append(row)
-                break
-        else:
-            blocks.append([row])
-    return blocks
+def _neighbours(lines: list[Line], gap: Gap) -> list[tuple[int, int, int]]:
+    starts = [line.start for line in lines]
+    pairs = []
+    for first, line in enumerate(lines):
+        earliest, latest = line.start - _TOGETHER, line.start + _TOGETHER
+        for second in range(bisect_left(starts, earliest), bisect_right(starts, latest)):
+            other = lines[second]
+            time = max(line.start, other.start)
+            if time < min(line.end, other.end) and abs(line.end - other.end) <= _TOGETHER:
+                boxes = line.box_at(time), other.box_at(time)
+                if _are_alike(*boxes) and (distance := gap(*boxes)) is not None:
+                    pairs.append((distance, first, second))
+    return pairs
 
 
-def _belong_together(one: Line, other: Line) -> bool:
-    low, high = sorted((one.box.height, other.box.height))
-    at_once = max(one.start, other.start) <= min(one.end, other.end)
-    return high <= 1.7 * low and at_once and abs(one.end - other.end) <= _TOGETHER
+def _are_alike(one: Box, other: Box) -> bool:
+    return max(one.height, other.height) <= 1.8 * min(one.height, other.height)
 
 
-def _is_beside(left: Box, right: Box) -> bool:
-    height = min(left.height, right.height)
-    return (left & right).height >= 0.6 * height and abs(right.left - left.right) <= height
+def _gap_beside(left: Box, right: Box) -> int | None:
+    """The detector parts a row at wide spaces."""
+    height, gap = min(left.height, right.height), right.left - left.right
+    is_next = (left & right).height >= 0.6 * height and abs(gap) <= height
+    return gap if is_next and left.left < right.left else None
 
 
-def _is_above(upper: Box, lower: Box) -> bool:
-    height = min(upper.height, lower.height)
-    return (upper & lower).width > 0 and -0.6 * height <= lower.top - upper.bottom <= 0.8 * height
+def _gap_below(upper: Box, lower: Box) -> int | None:
+    height, gap = min(upper.height, lower.height), lower.top - upper.bottom
+    return gap if (upper & lower).width and -0.6 * height <= gap <= 0.9 * height else None
 
 
-def _segment(lines: list[Line]) -> Segment:
+def _joined(lines: list[Line]) -> Line:
     start, end = min(line.start for line in lines), max(line.end for line in lines)
-    return Segment(start, end, " ".join(line.text for line in lines))
+    first_box, last_box = lines[0].box_at(start), lines[0].box_at(end)
+    for line in lines[1:]:
+        first_box, last_box = first_box | line.box_at(start), last_box | line.box_at(end)
+    text = " ".join(line.text for line in lines)
+    return replace(
+        lines[0], text=text, start=start, end=end, first_box=first_box, last_box=last_box
+    )

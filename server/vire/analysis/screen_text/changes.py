@@ -9,13 +9,15 @@ from vire.analysis.screen_text.boxes import Box, merge_overlapping
 
 FAINTEST_EDGE = 20
 """The least step in grey level that may be the side of a stroke."""
-_BOLD_EDGE = 40
+_BOLDEST_EDGE = 80
 _CELL = 8
-_WINDOW_CELLS = 4
+_WINDOW = (12, 2)
 _MARGIN = 16
-# How many rising and how many falling edge pixels a window of 32 by 8 must have.
-_FEW = 6
-_MANY = 12
+# Evidence is the contrast of strokes, summed over a window of cells. A small bold letter
+# has a stroke and a half, six rows high.
+_LETTER = 9 * _BOLDEST_EDGE
+_SOME_TEXT = 2 * _LETTER
+_A_CAPTION = 6 * _LETTER
 
 
 def edges_of(grey: np.ndarray) -> np.ndarray:
@@ -31,17 +33,18 @@ class Changes:
 
     def unread(self, edges: np.ndarray, known: Sequence[Box]) -> list[Box]:
         """Bands across the picture with new strokes, moving or not."""
-        new = _is_new(edges, self._seen, FAINTEST_EDGE)
-        return _bands(new, edges, known, _FEW)
+        return _bands(self._unread_strokes(edges, known), _SOME_TEXT)
 
     def arrived(self, recent: Sequence[np.ndarray], known: Sequence[Box]) -> list[Box]:
-        """Bands with bold strokes that came lately and now hold still, as captions do."""
+        """Bands where many strokes came lately and now hold still, as captions do."""
         edges = recent[-1]
-        steady = cv2.absdiff(edges, recent[-2]) * 4 < np.abs(edges)
-        new = steady & _is_new(edges, self._seen, _BOLD_EDGE)
-        if not _bands(new & _is_new(edges, recent[0], _BOLD_EDGE), edges, known, _MANY):
+        is_steady = np.abs(edges - recent[-2]) * 4 < np.abs(edges)
+        strokes = self._unread_strokes(edges, known) * is_steady
+        captions = _bands(strokes * _is_new(edges, recent[0]), _A_CAPTION)
+        if not captions:
             return []
-        return _bands(steady & _is_new(edges, self._seen, FAINTEST_EDGE), edges, known, _FEW)
+        bands = _bands(strokes, _SOME_TEXT)
+        return [band for band in bands if any((band & caption).area for caption in captions)]
 
     def mark_seen(self, edges: np.ndarray, band: Box) -> None:
         self._seen[band.pixels] = edges[band.pixels]
@@ -49,25 +52,34 @@ class Changes:
     def forget(self, box: Box) -> None:
         self._seen[box.pixels] = 0
 
+    def _unread_strokes(self, edges: np.ndarray, known: Sequence[Box]) -> np.ndarray:
+        """New edges, thinned to their crests so that a blurred one counts once."""
+        strength = np.abs(edges)
+        kept = (strength >= FAINTEST_EDGE) & _is_new(edges, self._seen)
+        slope = np.diff(edges, axis=1) > 0
+        kept[:, 1:-1] &= slope[:, :-1] != slope[:, 1:]
+        for box in known:
+            kept[box.pixels] = False
+        return edges * kept
 
-def _is_new(edges: np.ndarray, before: np.ndarray, least: int) -> np.ndarray:
-    """Edges that have at least doubled, which text does when it fades in too."""
-    strength = np.abs(edges)
-    return (strength >= least) & (before * np.sign(edges) * 2 < strength)
+
+def _is_new(edges: np.ndarray, before: np.ndarray) -> np.ndarray:
+    """Edges that have turned or at least doubled, which text does when it fades in too."""
+    return (np.abs(before) * 2 < np.abs(edges)) | ((before ^ edges) < 0)
 
 
-def _bands(new: np.ndarray, edges: np.ndarray, known: Sequence[Box], least: int) -> list[Box]:
+def _bands(strokes: np.ndarray, least: int) -> list[Box]:
     """A stroke has two sides, so rising and falling edges must both be there."""
-    for box in known:
-        new[box.pixels] = False
-    counts = np.minimum(_count(new & (edges > 0)), _count(new & (edges < 0)))
-    whole = Box.of(edges)
-    rows = np.flatnonzero(counts.max(axis=1) >= least).tolist()
-    bands = [Box(0, row * _CELL, whole.right, (row + 1) * _CELL) for row in rows]
+    evidence = np.minimum(_window_sums(strokes), _window_sums(-strokes)).max(axis=1)
+    whole = Box.of(strokes)
+    rows = np.flatnonzero(evidence >= least).tolist()
+    bands = [Box(0, row * _CELL, whole.right, (row + _WINDOW[1]) * _CELL) for row in rows]
     return merge_overlapping([band.grown(0, _MARGIN) & whole for band in bands])
 
 
-def _count(marked: np.ndarray) -> np.ndarray:
-    sums = cv2.integral(marked.view(np.uint8))[::_CELL, ::_CELL]
-    rows = np.diff(sums, axis=0)
-    return rows[:, _WINDOW_CELLS:] - rows[:, :-_WINDOW_CELLS]
+def _window_sums(strokes: np.ndarray) -> np.ndarray:
+    rising = np.clip(strokes, 0, _BOLDEST_EDGE).astype(np.uint8)
+    sums = cv2.integral(rising)[::_CELL, ::_CELL]
+    across, down = min(_WINDOW[0], sums.shape[1] - 1), _WINDOW[1]
+    rows = sums[down:] - sums[:-down]
+    return rows[:, across:] - rows[:, :-across]

@@ -41,7 +41,8 @@ class Pattern:
         """Judged in pieces of about a letter too, so that one changed word is noticed."""
         ratio = edges[box.top + self._rows, box.left + self._columns] / self._values
         kept = ratio > 0.3
-        if kept.mean() < _KEPT_IN_ALL:
+        # A line that was read as it began to fade in is worth reading again.
+        if kept.mean() < _KEPT_IN_ALL or ratio.mean() > 2.5:
             return False
         kept_by_piece = np.bincount(self._pieces, kept)
         return bool(np.all(kept_by_piece + 2 >= _KEPT_IN_EACH_PIECE * self._piece_sizes))

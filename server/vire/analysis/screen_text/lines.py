@@ -9,17 +9,28 @@ from vire.analysis.screen_text.boxes import Box
 _LEAST_CONFIDENCE = 0.8
 _LEAST_CONFIDENCE_IF_SHORT = 0.93
 _SHORT = 3
-SURE = 0.97
+_SURE = 0.97
+
+LONGEST_GAP = 4.5
+"""Seconds for which a line may be hidden or unreadable, and come back in the same place."""
+_LONGEST_GAP_IF_MOVED = 2.0
+_LONGEST_GAP_IF_GROWN = 0.6
 
 
 @dataclass(slots=True)
 class Line:
     text: str
     confidence: float
-    box: Box
-    """Where it was read."""
     start: float
     end: float
+    first_box: Box
+    last_box: Box
+
+    def box_at(self, time: float) -> Box:
+        """Where it is at `time`, had it moved evenly."""
+        share = (time - self.start) / (self.end - self.start)
+        sides = zip(self.first_box, self.last_box, strict=True)
+        return Box(*(round(first + share * (last - first)) for first, last in sides))
 
 
 def is_text(text: str, confidence: float) -> bool:
@@ -32,22 +43,26 @@ def is_text(text: str, confidence: float) -> bool:
 def absorb(line: Line, reading: Line) -> bool:
     """Extend `line` by a later `reading`, if that is the same line, and keep the better text."""
     old, new = _letters(line.text), _letters(reading.text)
-    if old == new or _is_misreading(line, reading):
-        is_better = reading.confidence > line.confidence
-    elif (line.box & reading.box).area and (old in new or new in old):
+    gap = reading.start - line.end
+    in_place = (line.last_box & reading.box_at(max(line.end, reading.start))).area > 0
+    if in_place and gap <= _LONGEST_GAP_IF_GROWN and old != new and (old in new or new in old):
         is_better = len(new) > len(old)
+    elif gap <= (LONGEST_GAP if in_place else _LONGEST_GAP_IF_MOVED) and _agree(line, reading):
+        is_better = reading.confidence > line.confidence
     else:
         return False
     if is_better:
         line.text, line.confidence = reading.text, reading.confidence
-    line.start, line.end = min(line.start, reading.start), max(line.end, reading.end)
+    if reading.start <= line.start:
+        line.start, line.first_box = reading.start, reading.first_box
+    line.end, line.last_box = reading.end, reading.last_box
     return True
 
 
-def _is_misreading(one: Line, other: Line) -> bool:
+def _agree(one: Line, other: Line) -> bool:
     """Two sure readings that differ are two texts, such as a score before and after a goal."""
-    is_doubtful = min(one.confidence, other.confidence) < SURE
-    return is_doubtful and fuzz.ratio(_letters(one.text), _letters(other.text)) >= 80
+    least = 100 if min(one.confidence, other.confidence) >= _SURE else 80
+    return fuzz.ratio(_letters(one.text), _letters(other.text)) >= least
 
 
 def _letters(text: str) -> str:

@@ -25,6 +25,10 @@ class Outline:
         return Box.around(self.corners)
 
     @property
+    def length(self) -> float:
+        return float(np.linalg.norm(self.corners[1] - self.corners[0]))
+
+    @property
     def height(self) -> float:
         return float(np.linalg.norm(self.corners[3] - self.corners[0]))
 

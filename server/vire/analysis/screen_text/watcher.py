@@ -10,7 +10,7 @@ from vire.analysis.screen_text.boxes import Box
 from vire.analysis.screen_text.changes import Changes, edges_of
 from vire.analysis.screen_text.finding import Page, covers
 from vire.analysis.screen_text.following import Pattern
-from vire.analysis.screen_text.lines import Line, absorb, is_text
+from vire.analysis.screen_text.lines import LONGEST_GAP, Line, absorb, is_text
 from vire.analysis.screen_text.outlines import Outline
 
 LOOKS_PER_SECOND = 3
@@ -18,15 +18,12 @@ SWEEP_LOOKS = 6
 """Strokes that never hold still are read once in this many looks."""
 _ARRIVAL_LOOKS = 4
 _REMEMBERED_LOOKS = 2 * SWEEP_LOOKS
-_LONGEST_GAP = 4.5
-"""Seconds for which a line may be hidden or unreadable and still be the same line."""
 
 
 @dataclass(slots=True)
 class _Followed:
     line: Line
     pattern: Pattern
-    box: Box
 
 
 class Watcher:
@@ -48,53 +45,70 @@ class Watcher:
             return
         page = open_page()
         for band in bands:
+            self._changes.mark_seen(edges, band)
             for outline in page.find(band, self._is_known):
                 self._read(page, outline)
-            self._changes.mark_seen(edges, band)
 
     def _follow(self, time: float, edges: np.ndarray) -> None:
-        self._lately_lost = [line for line in self._lately_lost if time - line.end <= _LONGEST_GAP]
+        self._lately_lost = [line for line in self._lately_lost if time - line.end <= LONGEST_GAP]
         for followed in self._followed.copy():
-            box = followed.pattern.locate(edges, followed.box)
+            box = followed.pattern.locate(edges, followed.line.last_box)
             if box is None:
                 self._lose(followed)
             else:
-                followed.box, followed.line.end = box, _shortly_after(time)
+                followed.line.last_box, followed.line.end = box, _shortly_after(time)
 
     def _lose(self, followed: _Followed) -> None:
         self._followed = [other for other in self._followed if other is not followed]
         self._lately_lost.append(followed.line)
-        self._changes.forget(followed.box)
+        self._changes.forget(followed.line.last_box)
 
     def _bands_to_read(self, edges: np.ndarray, is_sweep: bool) -> list[Box]:
-        known = [followed.box for followed in self._followed]
+        known = [followed.line.last_box for followed in self._followed]
         if is_sweep:
             return self._changes.unread(edges, known)
         recent = [edges for _, edges in self._looks][-_ARRIVAL_LOOKS:]
         return self._changes.arrived(recent, known)
 
     def _is_known(self, box: Box) -> bool:
-        return any(covers(followed.box, box) for followed in self._followed)
+        return any(covers(followed.line.last_box, box) for followed in self._followed)
 
     def _read(self, page: Page, outline: Outline) -> None:
         time, edges = self._looks[-1]
         box = outline.box & Box.of(edges)
-        text, confidence = page.read(outline)
-        if not (box.area and is_text(text, confidence)):
+        if not box.area:
             return
-        for outgrown in [followed for followed in self._followed if covers(box, followed.box)]:
-            self._lose(outgrown)
         pattern = Pattern(edges, box)
-        reading = Line(text, confidence, box, self._first_seen(pattern, box), _shortly_after(time))
-        self._followed.append(_Followed(self._record(reading), pattern, box))
+        if self._is_rolling_in(pattern, box):
+            self._changes.forget(box)
+            return
+        text, confidence = page.read(outline)
+        if not is_text(text, confidence):
+            return
+        for outgrown in [
+            followed for followed in self._followed if covers(box, followed.line.last_box)
+        ]:
+            self._lose(outgrown)
+        start, first_box = self._trace_back(pattern, box)
+        reading = Line(text, confidence, start, _shortly_after(time), first_box, box)
+        self._followed.append(_Followed(self._record(reading), pattern))
 
-    def _first_seen(self, pattern: Pattern, box: Box) -> float:
+    def _trace_back(self, pattern: Pattern, box: Box) -> tuple[float, Box]:
+        """When and where the line came into view."""
         start = self._looks[-1][0]
         for time, edges in reversed(self._looks):
             if (earlier := pattern.locate(edges, box)) is None:
                 break
             start, box = time, earlier
-        return start
+        return start, box
+
+    def _is_rolling_in(self, pattern: Pattern, box: Box) -> bool:
+        """A line at the top or bottom edge is half hidden, unless it has been standing there."""
+        if len(self._looks) < 2:
+            return False
+        edges = self._looks[-2][1]
+        at_edge = box.top == 0 or box.bottom == len(edges)
+        return at_edge and pattern.locate(edges, box) != box
 
     def _record(self, reading: Line) -> Line:
         """The line that `reading` continues, or else itself."""

@@ -12,7 +12,7 @@ _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 # SRT has no escapes, so a word joiner, which shows nothing, goes inside whatever a player would
 # take for a tag, an entity, an ASS code, an arrow or a time.
 _SRT_MARKUP = re.compile(
-    r"<(?=[^\n]*>)|&(?=#?\w+;)|\{(?=[^\n]*\})|\\(?=[Nnh])|--(?=>)|\d:(?=\d+:\d)"
+    r"<(?=[^<>]*>)|&(?=#?\w+;)|\{(?=[^{}]*\})|\\(?=[Nnh])|[-–—](?=[- ]{0,2}>)|\d:(?=\d+:\d)"
 )
 
 

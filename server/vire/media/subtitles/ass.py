@@ -1,7 +1,7 @@
 """ASS and SSA.
 
-pysubs2 reads the text of an event. Its file reader ignores the `Format:` line, and so misreads
-any file that leaves out a column.
+pysubs2's file reader ignores the `Format:` line, and so misreads any file that leaves out a
+column. Its tag parser takes time by the square of the number of tags.
 """
 
 import re
@@ -52,7 +52,12 @@ def _lines(text: str, speaker: str | None) -> tuple[Line, ...]:
     runs, drawing = [], False
     for number, piece in enumerate(_OVERRIDE.split(text)):
         if number % 2 == 0:
-            runs.append(Run(" " if drawing else SSAEvent(text=piece).plaintext, speaker))
+            runs.append(Run(" " if drawing else _plain(piece), speaker))
         elif scales := _DRAWING_SCALE.findall(piece):
             drawing = scales[-1] != "0"
     return lines_of(runs)
+
+
+def _plain(text: str) -> str:
+    # Any brace left is unclosed, and pysubs2 would search the rest of the text from each.
+    return "{".join(SSAEvent(text=part).plaintext for part in text.split("{"))

@@ -65,17 +65,19 @@ def lines_of(runs: Iterable[Run]) -> tuple[Line, ...]:
 def _split(runs: Iterable[Run]) -> Iterator[list[Run]]:
     """The runs of each line; a change of voice starts a line too."""
     line: list[Run] = []
-    time = None
+    time: float | None = None
+    speaker: str | None = None
     for run in runs:
         time = time if run.time is None else run.time
         for number, text in enumerate(_INVISIBLE.sub("", run.text).split("\n")):
-            if line and (number or (text and run.speaker != line[0].speaker)):
+            other_voice = speaker and run.speaker not in (None, speaker) and text.strip()
+            if line and (number or other_voice):
                 yield line
-                line = []
+                line, speaker = [], None
             # A time belongs to the next word, however many tags and breaks come first.
             if text.strip():
                 line.append(Run(text, run.speaker, time))
-                time = None
+                time, speaker = None, speaker or run.speaker
             elif text and line:
                 line.append(Run(" "))
     if line:
@@ -93,4 +95,5 @@ def _joined(runs: list[Run]) -> Line:
             pieces.append(gap + text)
             length += len(gap + text)
         spaced = run.text[-1].isspace()
-    return Line("".join(pieces), tidy(runs[0].speaker or "") or None, tuple(marks))
+    speaker = next((run.speaker for run in runs if run.speaker), "")
+    return Line("".join(pieces), tidy(speaker) or None, tuple(marks))

@@ -1,6 +1,6 @@
 """Subtitle bytes to text."""
 
-import charset_normalizer
+from charset_normalizer import CharsetMatch, from_bytes
 
 from vire.media.subtitles.cues import SubtitleError
 
@@ -32,25 +32,28 @@ _COMMONEST = ["cp1252", "cp1251", "cp932", "gb18030"]
 # A line or two of the commonest can pass for one of these.
 _RARER = ["cp1253", "cp1255", "cp1256", "cp949", "cp950"]
 _BYTES_TO_TELL_RARER = 400
+_LEAST_MULTI_BYTE = 0.05
 
 
 def decode(data: bytes, language: str | None) -> str:
     usual = _COMMONEST + _RARER if len(data) > _BYTES_TO_TELL_RARER else _COMMONEST
-    matches = charset_normalizer.from_bytes(
+    matches = from_bytes(
         data,
         cp_isolation=_UNICODE + _CODE_PAGES.get(language or "", usual),
         # A film's few accents may lie anywhere, and timings and tags look like noise.
         steps=4,
         chunk_size=65536,
-        threshold=0.5,
+        threshold=2.0,
         preemptive_behaviour=False,
     )
     if not matches:
         raise SubtitleError("it is not text in an encoding that VIRE knows; save it as UTF-8")
-    return str(min(matches, key=_preference))
+    return str(min(matches, key=lambda match: _rank(match, matches[0])))
 
 
-def _preference(match: charset_normalizer.CharsetMatch) -> tuple[bool, float, bool]:
-    """The library's own order puts Shift-JIS before UTF-8 or Windows-1252 for `£5` or `♪`."""
-    encodings = match.could_be_from_charset
-    return "utf_8" not in encodings, match.chaos, "cp1252" not in encodings
+def _rank(match: CharsetMatch, first: CharsetMatch) -> int:
+    """The library settles close calls for Shift-JIS, which turns `It’s` into `It痴`."""
+    if "utf_8" in match.could_be_from_charset:
+        return 0
+    close = match.chaos <= first.chaos and first.multi_byte_usage < _LEAST_MULTI_BYTE
+    return 1 if close and "cp1252" in match.could_be_from_charset else 2

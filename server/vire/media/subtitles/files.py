@@ -29,12 +29,13 @@ def parse_file(path: Path, language: str | None) -> Parsed:
 
 def _parse(text: str) -> Parsed:
     content = text.strip()
+    if not content:
+        raise SubtitleError("the file is empty")
     if content.startswith("<") and _TTML.search(content):
         return parse_ttml(content)
-    if _ASS.search(content) and (parsed := parse_ass(text)) != Parsed():
-        return parsed
+    if _ASS.search(content.partition("-->")[0]):
+        return parse_ass(text)
     parsed = parse_srt(text)
-    may_be_empty = not content or content.startswith("WEBVTT") or _ASS.match(content)
-    if parsed == Parsed() and not may_be_empty:
+    if parsed == Parsed() and not content.startswith("WEBVTT"):
         raise SubtitleError("it holds no SRT, WebVTT, ASS, SSA or TTML subtitles")
     return parsed

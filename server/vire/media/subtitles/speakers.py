@@ -51,7 +51,7 @@ class _Voices:
         if marker := _CHEVRONS.match(line.text) or (dialogue and _DASH.match(line.text)):
             line = _without_prefix(line, marker.end())
             self._turns += 1
-            self._speaker = f"Voice {self._turns}"
+            self._speaker = str(self._turns)
             self._every_change_marked = marker.re is _CHEVRONS
         # The name stays in the text: it may as well be `WARNING:`.
         if (name := _NAME.match(line.text)) and name[1].isupper():

@@ -12,9 +12,9 @@ from vire.media.subtitles.languages import language_code
 from vire.media.subtitles.markup import read_markup
 from vire.media.subtitles.times import TIME, seconds
 
-_ARROW = r"[-–—](?:[- ]{0,2})>"
+_ARROW = r"[-–—][- ]{0,2}>"
 _TIMING = re.compile(rf"(?:\d+ +)?({TIME})\s*{_ARROW}\s*({TIME})(?:\s|$)")
-_MEANT_AS_TIMING = re.compile(rf"\S*?\d:\d\S*+\s*{_ARROW}")
+_MEANT_AS_TIMING = re.compile(rf"\S*?\d:\d+[:.,]\d\S*?\s*{_ARROW}")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 
 

@@ -1,4 +1,4 @@
-"""What the classifier sees: each frame compared with earlier ones, in about 120 numbers.
+"""What the classifier sees: each frame compared with earlier ones, in about 130 numbers.
 
 Arrays here have time as their last axis, so that every NumPy loop runs over long
 contiguous rows, however small the pictures are.
@@ -17,19 +17,20 @@ _REACH = 2
 _BLOCK = 4
 
 
-def measure(miniatures: np.ndarray, steps: np.ndarray) -> np.ndarray:
+def measure(miniatures: np.ndarray, step: float) -> np.ndarray:
     """A row of measures for each miniature but the first `HISTORY`.
 
-    `steps` are the seconds between each of those frames and the one before.
+    `step` is the usual number of seconds between frames.
     """
+    count = len(miniatures) - HISTORY
     pictures = np.ascontiguousarray(miniatures.transpose(1, 2, 3, 0)).astype(np.int16)
     luma, small = pictures[0], _halve(pictures)
     lagged = np.concatenate(
         [_colour_change(small), _layout_change(small[0]), _histogram_change(small), _mix(small[0])]
     )
-    by_lag = lagged.reshape(_PER_LAG, len(LAGS), -1).swapaxes(0, 1).reshape(-1, len(steps))
-    pace = np.log(np.clip(steps, 1 / 30, 1))[None]
-    rows = [by_lag, _fine_change(luma[..., HISTORY - 1 :]), _appearance(small), pace]
+    by_lag = lagged.reshape(_PER_LAG, len(LAGS), -1).swapaxes(0, 1).reshape(-1, count)
+    pace = np.full((1, count), np.log(np.clip(step, 1 / 30, 0.5)))
+    rows = [by_lag, _fine_change(luma), _appearance(small), pace]
     return np.concatenate(rows, dtype=np.float32).T
 
 
@@ -117,14 +118,29 @@ def _mix(luma: np.ndarray) -> np.ndarray:
 
 def _fine_change(luma: np.ndarray) -> np.ndarray:
     """Neighbouring frames in full detail, which shows a jump cut."""
-    plain = _standardise(luma)
+    plain = _standardise(luma[..., HISTORY - 1 :])
     before, after = plain[..., :-1].copy(), plain[..., 1:].copy()
     errors, still = block_errors(before, after), _blocks(np.abs(before - after))
     detail = _blocks(np.abs(_edges(plain)).sum(0, dtype=np.int16))
     relative = errors / (detail[:, :-1] + detail[:, 1:] + np.float32(64))
     amounts = [*_ranked(errors, (16, 32, 48, 60)), *_ranked(still, (8, 24, 40, 56))]
     amounts += [_mean(errors), _mean(still)]
-    return np.concatenate([_log(amounts, 8), _log(_ranked(relative, (12, 32, 44, 56)), 0.03)])
+    shares = _ranked(relative, (12, 32, 44, 56))
+    continuity = _continuity(luma, relative, detail[:, :-1])
+    return np.concatenate([_log(amounts, 8), _log(shares, 0.03), continuity])
+
+
+def _continuity(luma: np.ndarray, errors: np.ndarray, detail: np.ndarray) -> np.ndarray:
+    """How much of what was moving, and of what had detail, carries on.
+
+    Some does behind a graphic. None does at a cut, however wide the bars around it.
+    """
+    carries_on = 1 / (1 + np.square(errors / 0.15))
+    motion = _blocks(np.abs(_back(luma, 1) - _back(luma, 9))).astype(np.float32)
+    rows = []
+    for weights in motion / (motion + 48), detail / (detail + np.float32(128)):
+        rows += [_mean(weights), _mean(weights * carries_on) / (_mean(weights) + 0.02)]
+    return np.stack(rows)
 
 
 def _appearance(small: np.ndarray) -> np.ndarray:

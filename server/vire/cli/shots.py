@@ -1,0 +1,63 @@
+"""`vire shots`: the shots of one file."""
+
+import csv
+import json
+import sys
+from dataclasses import asdict, astuple, fields
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vire.analysis.shots.detector import Shot
+from vire.indexing.cutting import Cutting, cut_file
+
+
+def shots(
+    file: Annotated[Path, typer.Argument(help="A video or a still picture.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+) -> None:
+    """List a file's shots and the transitions between them. Needs no library."""
+    if as_json and as_csv:
+        raise typer.BadParameter("choose one of --json and --csv")
+    cutting = cut_file(file)
+    if cutting.damage:
+        print(f"{file}: {cutting.damage}", file=sys.stderr)
+    if as_json:
+        print(json.dumps(asdict(cutting)))
+    elif as_csv:
+        _print_csv(cutting)
+    else:
+        _print_table(cutting)
+
+
+def _print_csv(cutting: Cutting) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(field.name for field in fields(Shot))
+    for shot in cutting.shots:
+        writer.writerow(
+            round(cell, 6) if isinstance(cell, float) else cell for cell in astuple(shot)
+        )
+
+
+def _print_table(cutting: Cutting) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    numbers = (Column(name, justify="right") for name in ("Shot", "Start", "End", "Frames"))
+    caption = f"{cutting.width}x{cutting.height}, {_clock(cutting.duration)}"
+    table = Table(*numbers, "Begins with", caption=caption)
+    ended = 0.0
+    for number, shot in enumerate(cutting.shots, start=1):
+        length = f", {shot.start - ended:.2f} s" if shot.start > ended else ""
+        frames = f"{shot.first_frame}-{shot.last_frame}"
+        transition = f"{shot.transition or ''}{length}"
+        table.add_row(str(number), _clock(shot.start), _clock(shot.end), frames, transition)
+        ended = shot.end
+    Console().print(table)
+
+
+def _clock(seconds: float) -> str:
+    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
+    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"

@@ -1,0 +1,1 @@
+"""Training the shot classifier on synthesised edits: `python -m training.shots`."""

@@ -1,6 +1,7 @@
 """Speed and word error rate of speech recognition, against faster-whisper's defaults."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,12 +22,9 @@ Recogniser = Callable[[Path], str]
 
 
 def word_error_rate(truth: str, heard: str) -> float:
-    """After the normalisation of the Whisper paper, by which "fifteen" equals "15"."""
-    from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
-
-    normalise = EnglishTextNormalizer({})
-    expected = normalise(truth).split()
-    return Levenshtein.distance(expected, normalise(heard).split()) / len(expected)
+    """Case and punctuation are ignored, but "15" for "fifteen" is an error."""
+    expected, found = (re.findall(r"[\w']+", text.lower()) for text in (truth, heard))
+    return Levenshtein.distance(expected, found) / len(expected)
 
 
 def _samples(path: Path) -> np.ndarray:

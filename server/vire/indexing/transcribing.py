@@ -1,14 +1,14 @@
 """From a file to what is said in it. Importing this loads no network."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vire.analysis.sound.checking import credible_sentences, passed_over, worth_reading
-from vire.analysis.sound.languages import better_reading, candidate_languages, is_convincing
+from vire.analysis.sound.languages import LanguageHabit, better_reading, is_convincing
 from vire.analysis.sound.microphones import find_speech
 from vire.analysis.sound.passages import RATE, Samples, end_at_pauses
 from vire.analysis.sound.sentences import Sentence, assemble, make_sentence
@@ -21,7 +21,7 @@ from vire.models.speech.languages import check_language
 from vire.progress import Report
 
 if TYPE_CHECKING:
-    from vire.models.speech.whisper import Whisper
+    from vire.models.speech.whisper import Heard, Whisper
 
 _METHOD = 1
 _MOST_TRIES = 3
@@ -50,15 +50,19 @@ class _Transcription:
         self._share: float | None = None
         self._again: deque[tuple[Speech, int]] = deque()
         self.sentences: list[Sentence] = []
-        self._words_by_language: dict[str, Counter[str]] = defaultdict(Counter)
+        self._habits: dict[str, LanguageHabit] = defaultdict(LanguageHabit)
 
     def listen(self, path: Path, origin: float) -> None:
         fresh = filter(worth_reading, pack_windows(self._utterances(path, origin)))
         while first := next(self._queue(fresh), None):
-            batch = [first, *islice(self._queue(fresh), self._whisper.batch_size - 1)]
-            readings = self._read([window for window, _ in batch])
-            for (window, tries), reading in zip(batch, readings, strict=True):
-                self._keep(window, tries, reading)
+            # Lazy, so that the first windows are encoded while the next are being found.
+            batch, to_hear = tee(
+                islice(chain([first], self._queue(fresh)), self._whisper.batch_size)
+            )
+            heard = self._whisper.hear((window.samples for window, _ in to_hear), self._pulse)
+            windows, tries = zip(*batch, strict=True)
+            for job in zip(windows, tries, self._read(windows, heard), strict=True):
+                self._keep(*job)
 
     @cached_property
     def _whisper(self) -> "Whisper":
@@ -89,14 +93,16 @@ class _Transcription:
         for window in fresh:
             yield window, 1
 
-    def _read(self, windows: list[Speech]) -> list[Reading]:
-        heard = self._whisper.hear([window.samples for window in windows], self._pulse)
-        languages = [
-            [self._language]
-            if self._language
-            else candidate_languages(h.languages, self._words_by_language[window.track])
-            for window, h in zip(windows, heard, strict=True)
-        ]
+    def _languages(self, windows: Sequence[Speech], heard: list["Heard"]) -> list[list[str]]:
+        if self._language:
+            return [[self._language]] * len(windows)
+        habits = [self._habits[window.track] for window in windows]
+        for habit, h in zip(habits, heard, strict=True):
+            habit.note(h.languages, h.seconds)
+        return [habit.candidates(h.languages) for habit, h in zip(habits, heard, strict=True)]
+
+    def _read(self, windows: Sequence[Speech], heard: list["Heard"]) -> list[Reading]:
+        languages = self._languages(windows, heard)
         jobs = [(h, codes[0]) for h, codes in zip(heard, languages, strict=True)]
         readings = self._whisper.read(jobs, self._pulse)
         unsure = [n for n, r in enumerate(readings) if languages[n][1:] and not is_convincing(r)]
@@ -107,9 +113,7 @@ class _Transcription:
 
     def _keep(self, window: Speech, tries: int, reading: Reading) -> None:
         sentences = credible_sentences(reading, window)
-        for words in sentences:
-            self.sentences.append(make_sentence(words, window, reading.language))
-            self._words_by_language[window.track][reading.language] += len(words)
+        self.sentences += [make_sentence(words, window, reading.language) for words in sentences]
         missed = passed_over(sentences, window)
         if missed and not sentences:
             # The same window would get the same answer; "[Music]" may hide a voice in one half.

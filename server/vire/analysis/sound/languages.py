@@ -1,6 +1,6 @@
 """Deciding what language a window is in, when detection alone is easily misled."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 
 from vire.analysis.sound.words import Reading, confidence, spoken_words
@@ -11,13 +11,24 @@ _CONVINCING = 0.75
 _CLEARLY_BETTER = 0.1
 
 
-def candidate_languages(detected: Mapping[str, float], words_so_far: Counter[str]) -> list[str]:
-    """The one to try first, and a rival if there is one. A track tends to keep its language."""
-    total = words_so_far.total() + 1
-    odds = {code: p * (1 + _HABIT * words_so_far[code] / total) for code, p in detected.items()}
-    first, *others = sorted(odds, key=odds.__getitem__, reverse=True)
-    rivals = [c for c in others if odds[c] > _PLAUSIBLE or words_so_far[c] > total / 2]
-    return [first, *rivals[:1]]
+class LanguageHabit:
+    """What a track has sounded like so far: it tends to keep its language."""
+
+    def __init__(self) -> None:
+        self._seconds: dict[str, float] = defaultdict(float)
+
+    def note(self, detected: Mapping[str, float], seconds: float) -> None:
+        for code, probability in detected.items():
+            self._seconds[code] += probability * seconds
+
+    def candidates(self, detected: Mapping[str, float]) -> list[str]:
+        """For a window that has been noted: the language to try first, and a rival if any."""
+        total = sum(self._seconds.values())
+        share = {code: self._seconds[code] / total for code in detected}
+        odds = {code: p * (1 + _HABIT * share[code]) for code, p in detected.items()}
+        first, *others = sorted(odds, key=odds.__getitem__, reverse=True)
+        rivals = [code for code in others if odds[code] > _PLAUSIBLE or share[code] > 0.5]
+        return [first, *rivals[:1]]
 
 
 def is_convincing(reading: Reading) -> bool:

@@ -34,8 +34,9 @@ _HOP = 160
 _POSITIONS_PER_SECOND = 50
 _MOST_TOKENS = 448
 _MOST_TOKENS_PER_SECOND = 40
-# Decoding is bound by reading the weights, which the windows of a group share.
+# Decoding is bound by reading the weights, which the windows of a group and their beams share.
 _GROUP = 4
+_BEAMS = 2
 _loading = threading.Lock()
 
 
@@ -91,7 +92,7 @@ class Whisper:
         self.batch_size = _GROUP * self._workers
         """How many windows keep every worker busy."""
 
-    def hear(self, windows: Sequence[Samples], pulse: Pulse) -> list[Heard]:
+    def hear(self, windows: Iterable[Samples], pulse: Pulse) -> list[Heard]:
         """Encode windows of at most 30 seconds."""
         return self._map(self._hear, windows, pulse)
 
@@ -131,7 +132,7 @@ class Whisper:
         results = self._model.generate(
             _view(np.concatenate([heard.features for heard, _ in jobs])),
             [[*speller.sot_sequence, speller.no_timestamps] for speller in spellers],
-            beam_size=1,
+            beam_size=_BEAMS,
             max_length=min(_MOST_TOKENS, 32 + round(longest * _MOST_TOKENS_PER_SECOND)),
             return_no_speech_prob=True,
             suppress_tokens=[],

@@ -1,7 +1,16 @@
+import os
+import uuid
 from pathlib import Path
 
+import psycopg
 import pytest
 from hypothesis import settings
+from psycopg.conninfo import make_conninfo
+
+from tests.commands import Server, Vire
+from tests.sample_library import write_sample_folder
+from vire.settings import load_settings
+from vire.store.database import open_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -15,3 +24,55 @@ def data():
     if not DATA.is_dir():
         pytest.skip("needs ../shared/data")
     return DATA
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _keep_off_the_users_library(tmp_path_factory):
+    for name in ("VIRE_DATABASE_URL", "VIRE_ROOTS", "VIRE_PICTURE_MODEL", "VIRE_SPEECH_MODEL"):
+        os.environ.pop(name, None)
+    os.environ["VIRE_LIBRARY"] = str(tmp_path_factory.mktemp("library"))
+
+
+@pytest.fixture(scope="session")
+def new_database():
+    """Makes an empty, migrated database on one real server, and returns its address."""
+    with open_database(load_settings()) as template:
+        template.engine.dispose()
+
+        def make():
+            name = f"test_{uuid.uuid4().hex}"
+            maintenance = make_conninfo(template.address, dbname="template1")
+            with psycopg.connect(maintenance, autocommit=True) as connection:
+                connection.execute(f"CREATE DATABASE {name} TEMPLATE postgres")
+            return make_conninfo(template.address, dbname=name)
+
+        yield make
+
+
+@pytest.fixture
+def database(new_database, monkeypatch):
+    """An empty library, which commands started by the test use too."""
+    monkeypatch.setenv("VIRE_DATABASE_URL", new_database())
+    with open_database(load_settings()) as opened:
+        yield opened
+
+
+@pytest.fixture
+def vire(database):
+    """Runs commands on the test's library."""
+    return Vire()
+
+
+@pytest.fixture(scope="session")
+def sample_folder(tmp_path_factory):
+    return write_sample_folder(tmp_path_factory.mktemp("samples"))
+
+
+@pytest.fixture(scope="session")
+def sample_server(new_database, sample_folder):
+    """`vire serve` on the generated samples, pictures indexed. Tests must not change it."""
+    with Server(
+        Vire(VIRE_DATABASE_URL=new_database()), sample_folder, "--stages=picture"
+    ) as server:
+        server.wait_until_indexed()
+        yield server

@@ -1,6 +1,12 @@
 """Timed text, whether it comes from subtitles, speech or the screen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
+
+Source = Literal["subtitles", "speech", "screen-text"]
+SPOKEN: tuple[Source, ...] = ("subtitles", "speech")
+SOURCES: tuple[Source, ...] = (*SPOKEN, "screen-text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +25,10 @@ class Segment:
     """Tells apart texts that run side by side: a subtitle file or stream, or a microphone."""
     marks: tuple[tuple[int, float], ...] = ()
     """Where word times are known: (offset into `text`, seconds), both rising."""
+
+
+def one_language(segments: Sequence[tuple[Source, Segment]]) -> list[Segment]:
+    """In time order, and of subtitle tracks only the first: the others say the same again."""
+    first = next((segment.track for source, segment in segments if source == "subtitles"), None)
+    kept = (s for source, s in segments if source != "subtitles" or s.track == first)
+    return sorted(kept, key=lambda segment: segment.start)

@@ -1,0 +1,3 @@
+from vire.cli.main import main
+
+main()

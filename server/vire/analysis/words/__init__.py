@@ -1,0 +1,1 @@
+"""Words: splitting, stemming and the positional index."""

@@ -1,0 +1,99 @@
+"""`vire index`: index folders and return when they are done."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vire.cli.bars import Bar, Bars
+from vire.cli.indexing import (
+    ALL_STAGES,
+    IndexingBars,
+    LanguageOption,
+    StagesOption,
+    chosen_queues,
+    remember_language,
+)
+from vire.cli.library import describe_problems, opened_library
+from vire.cli.options import LibraryOption
+from vire.cli.status import summary
+from vire.cli.terminal import plain
+from vire.indexing.folders import existing_paths
+from vire.indexing.scanning import Scan
+from vire.indexing.status import library_status
+from vire.indexing.supervisor import Supervisor
+from vire.store.database import DISCONNECTED
+from vire.store.stages import State
+from vire.store.status import problems_of
+
+_TEND_EVERY = 0.2
+_SHOW_EVERY = 0.8
+_LONGEST_OUTAGE = 30.0
+
+
+def index(
+    paths: Annotated[list[Path], typer.Argument(help="Folders or files.")],
+    stages: StagesOption = ALL_STAGES,
+    language: LanguageOption = None,
+    retry: Annotated[bool, typer.Option("--retry", help="Try failed files again.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Index what is new or changed. Exits with 1 if a file failed, after doing the rest."""
+    paths, queues = existing_paths(paths), chosen_queues(stages)
+    with opened_library() as (database, bars):
+        remember_language(database, paths, language)
+        scan = Scan(database, queues, retry)
+        _work_through(scan, paths, bars)
+        with database.read() as connection:
+            notes = problems_of(connection, sorted(scan.video_ids), queues)
+        status = library_status(database, most_problems=0)
+    unreadable = [plain(f"failed: {path}: {cause}") for path, cause in scan.unreadable.items()]
+    for line in [*unreadable, *describe_problems(notes)]:
+        print(line, file=sys.stderr)
+    print(summary(status))
+    if unreadable or any(note.state != State.DONE for note in notes):
+        raise typer.Exit(1)
+
+
+def _work_through(scan: Scan, paths: list[Path], bars: Bars) -> None:
+    """The worker starts on the first files while the rest are still being found."""
+    scanned = _in_background(lambda: scan.run(paths))
+    supervisor, describe = Supervisor(scan.database, scan.queues), IndexingBars()
+    shown = reached = time.monotonic()
+    try:
+        while True:
+            all_found = scanned.done() and scanned.result()
+            try:
+                if not supervisor.tend() and all_found:
+                    return
+                if (reached := time.monotonic()) - shown > _SHOW_EVERY:
+                    shown = reached
+                    looking: dict[object, Bar] = (
+                        {} if all_found else {0: ("Finding files", 0, None)}
+                    )
+                    bars.show(looking | describe(library_status(scan.database, most_problems=0)))
+            except DISCONNECTED:
+                if time.monotonic() - reached > _LONGEST_OUTAGE:
+                    raise
+            time.sleep(_TEND_EVERY if all_found else _TEND_EVERY / 10)
+    finally:
+        supervisor.stop()
+
+
+def _in_background(work: Callable[[], Scan]) -> Future[Scan]:
+    """Unlike a pool's thread, this one does not hold up Ctrl-C."""
+    future: Future[Scan] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

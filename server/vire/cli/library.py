@@ -1,0 +1,38 @@
+"""What the commands that work on a library share."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from vire.cli.bars import Bars, showing_bars
+from vire.cli.terminal import counted, plain
+from vire.errors import VireError
+from vire.settings import load_settings
+from vire.store.database import DISCONNECTED, Database, open_database
+from vire.store.stages import State
+from vire.store.status import StageNote
+
+_VERDICTS = {State.FAILED: "failed", State.BLOCKED: "not done"}
+_MOST_NAMED = 3
+
+
+@contextmanager
+def opened_library() -> Iterator[tuple[Database, Bars]]:
+    with showing_bars() as bars, open_database(load_settings(), bars.report) as database:
+        bars.show({})
+        try:
+            yield database, bars
+        except DISCONNECTED as error:
+            raise VireError(f"The database failed: {getattr(error, 'orig', error)}") from error
+
+
+def describe_problems(problems: Sequence[StageNote]) -> Iterator[str]:
+    """A line each, but one for all the files that are held up by the same thing."""
+    blocked = Counter(note.message for note in problems if note.state == State.BLOCKED)
+    common = {cause: count for cause, count in blocked.items() if count > _MOST_NAMED}
+    for note in problems:
+        if note.message not in common:
+            verdict = _VERDICTS.get(note.state, "note")
+            yield plain(f"{verdict}: {note.path} ({note.stage}): {note.message}")
+    for cause, count in common.items():
+        yield plain(f"not done: {counted(count, 'stage')}: {cause}")

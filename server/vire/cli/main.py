@@ -1,0 +1,42 @@
+"""The entry point. Only the command that is run is imported, so that each starts quickly."""
+
+import importlib
+import signal
+import sys
+
+import typer
+
+from vire.cli.options import LibraryOption
+from vire.cli.terminal import plain
+from vire.errors import VireError
+
+# Each has a module of its name here, with a function or a Typer group of that name.
+COMMANDS = ("serve", "index", "search", "status", "remove", "worker", "shots")
+
+
+def build(names: tuple[str, ...]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_vire)
+    for name in names:
+        command = getattr(importlib.import_module(f"vire.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _vire(library: LibraryOption = None) -> None:
+    """Find any moment in a folder of video."""
+
+
+def main() -> None:
+    # So that being told to end cleans up just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    asked = sys.argv[1] if len(sys.argv) > 1 else None
+    try:
+        build((asked,) if asked in COMMANDS else COMMANDS)(prog_name="vire")
+    except VireError as error:
+        sys.exit(f"vire: {plain(str(error))}")
+    except KeyboardInterrupt:
+        sys.exit(130)

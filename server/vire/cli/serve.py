@@ -1,0 +1,83 @@
+"""`vire serve`: the page and the REST API, with indexing in the background."""
+
+import os
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vire.cli.bars import Bars
+from vire.cli.indexing import (
+    ALL_STAGES,
+    IndexingBars,
+    LanguageOption,
+    StagesOption,
+    chosen_queues,
+    remember_language,
+)
+from vire.cli.library import describe_problems, opened_library
+from vire.cli.options import LibraryOption
+from vire.cli.status import summary
+from vire.indexing.folders import existing_paths
+from vire.indexing.status import library_status
+from vire.store.database import DISCONNECTED, Database
+from vire.web import serving
+
+
+def serve(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Folders to index and watch.")] = None,
+    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, show_default=f"{serving.DEFAULT_PORT}, or the next free"),
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+    stages: StagesOption = ALL_STAGES,
+    language: LanguageOption = None,
+    library: LibraryOption = None,
+) -> None:
+    """Serve the page and the REST API until Ctrl-C."""
+    paths, queues = existing_paths(paths or []), chosen_queues(stages)
+    stopping = threading.Event()
+
+    def on_ready(url: str) -> None:
+        print(f"VIRE is at {url}  (Ctrl-C stops it)", flush=True)
+        showing.start()
+        if browser and _has_screen():
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    with serving.listen(host, port) as listener, opened_library() as (database, bars):
+        remember_language(database, paths, language)
+        showing = threading.Thread(target=_show_progress, args=[database, bars, stopping])
+        try:
+            with suppress(KeyboardInterrupt):
+                serving.serve(listener, database, paths, queues, on_ready)
+        finally:
+            stopping.set()
+            if showing.is_alive():
+                showing.join()
+
+
+def _has_screen() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def _show_progress(database: Database, bars: Bars, stopping: threading.Event) -> None:
+    describe, told, was_busy = IndexingBars(), set[str](), False
+    while not stopping.wait(1):
+        with suppress(*DISCONNECTED):
+            status = library_status(database, most_problems=1000)
+            busy = bool(status.backlog)
+            bars.show(describe(status))
+            lines = set(describe_problems(status.problems))
+            for line in sorted(lines - told):
+                print(line, file=sys.stderr)
+            if was_busy and not busy:
+                print(summary(status), file=sys.stderr)
+            told, was_busy = lines, busy

@@ -1,0 +1,31 @@
+"""`vire status`: what the library holds and what is left to do."""
+
+import json
+from dataclasses import asdict
+
+from vire.cli.library import describe_problems, opened_library
+from vire.cli.options import JsonOption, LibraryOption
+from vire.cli.terminal import clock, counted, plain
+from vire.indexing.status import Status, library_status
+
+
+def status(as_json: JsonOption = False, library: LibraryOption = None) -> None:
+    """Show what is indexed, what is waiting, and what failed and why."""
+    with opened_library() as (database, _):
+        found = library_status(database, most_problems=None)
+    if as_json:
+        print(json.dumps(asdict(found)))
+        return
+    print(summary(found))
+    for backlog in found.backlog:
+        print(f"to do: {backlog.stage} of {counted(backlog.videos, 'file')}")
+    for note in found.running:
+        print(plain(f"running: {note.path} ({note.stage}), {note.share or 0:.0%}"))
+    for line in describe_problems(found.problems):
+        print(line)
+
+
+def summary(found: Status) -> str:
+    length = clock(found.seconds).partition(".")[0]
+    held = f"{counted(found.videos, 'video')}, {counted(found.shots, 'shot')}, {length}"
+    return f"{held}; {found.pending:,} pending, {found.failed:,} failed"

@@ -1,0 +1,104 @@
+"""Indexing that goes on while the server runs: scan, work, and scan again on each change."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import watchfiles
+
+from vire.errors import VireError
+from vire.indexing.planning import queue_stale
+from vire.indexing.scanning import Scan
+from vire.indexing.stages.stage import QUEUES
+from vire.indexing.supervisor import Supervisor
+from vire.settings import load_settings
+from vire.store.database import DISCONNECTED, Database
+from vire.store.files import all_video_ids, printable
+from vire.store.locks import Lock, hold
+
+_TEND_EVERY = 0.5
+_RETRY_AFTER = 5.0
+# Changes are gathered until there has been none for this long, so a copy can finish first.
+_QUIET_MILLISECONDS = 1000
+# Network shares send no events, and a model or disk that was away may be back.
+_RESCAN_MILLISECONDS = 300_000
+
+log = logging.getLogger(__name__)
+
+
+class BackgroundIndexer:
+    def __init__(self, database: Database, paths: Sequence[Path], queues: Sequence[str]) -> None:
+        self.scanning = bool(paths)
+        """True until the first scan has queued everything."""
+        self._database = database
+        self._paths = paths
+        self._queues = queues
+        self._stopping = threading.Event()
+
+    @contextmanager
+    def running(self) -> Iterator["BackgroundIndexer"]:
+        supervising = threading.Thread(target=self._supervise, name="supervisor")
+        # A scan may be stuck on a slow disk, and is safe to abandon.
+        watching = threading.Thread(target=self._persist, args=[self._watch], daemon=True)
+        supervising.start()
+        watching.start()
+        try:
+            yield self
+        finally:
+            self._stopping.set()
+            supervising.join()
+            watching.join(timeout=2)
+
+    def _supervise(self) -> None:
+        supervisor = Supervisor(self._database, QUEUES)
+
+        def tend() -> None:
+            while not self._stopping.wait(_TEND_EVERY):
+                supervisor.tend()
+
+        try:
+            self._persist(tend)
+        finally:
+            supervisor.stop()
+
+    def _watch(self) -> None:
+        self._scan()
+        with self._database.write() as connection:
+            hold(connection, Lock.FILES)
+            queue_stale(connection, all_video_ids(connection), queues=())
+        if not self._paths:
+            return
+        library = load_settings().library
+        for _ in watchfiles.watch(
+            *{path if path.is_dir() else path.parent for path in self._paths},
+            watch_filter=lambda _, changed: not Path(changed).is_relative_to(library),
+            step=_QUIET_MILLISECONDS,
+            debounce=30_000,
+            rust_timeout=_RESCAN_MILLISECONDS,
+            yield_on_timeout=True,
+            stop_event=self._stopping,
+            ignore_permission_denied=True,
+        ):
+            self._scan()
+
+    def _scan(self) -> None:
+        try:
+            scan = Scan(self._database, self._queues).run(self._paths)
+        finally:
+            self.scanning = False
+        for path, cause in scan.unreadable.items():
+            log.warning("%s: %s", printable(path), cause)
+
+    def _persist(self, work: Callable[[], None]) -> None:
+        """A server outlives a restart of its database, and a folder that is away for a while."""
+        while not self._stopping.is_set():
+            try:
+                return work()
+            except (VireError, OSError, *DISCONNECTED) as error:
+                log.warning("Indexing is held up: %s", error)
+            except Exception:
+                log.exception("Indexing is held up")
+            self._stopping.wait(_RETRY_AFTER)
+        return None

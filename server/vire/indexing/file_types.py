@@ -1,0 +1,38 @@
+"""What a file's name says about it. FFmpeg decides for names that say nothing."""
+
+from pathlib import Path
+
+from vire.media.subtitles.sidecars import SUFFIXES as SUBTITLES
+
+
+def _suffixes(names: str) -> frozenset[str]:
+    return frozenset(f".{name}" for name in names.split())
+
+
+_MEDIA = _suffixes("""
+    3g2 3gp asf avi dv f4v flv m2t m2ts m2v m4v mkv mov mp4 mpeg mpg mxf ogv rm rmvb vob webm wmv
+    avif bmp dpx exr gif heic heif jpeg jpg png tga tif tiff webp
+    aac ac3 aif aiff flac m4a mka mp3 oga ogg opus wav wma
+""")
+# MPEG transport streams share these with TypeScript.
+_TRANSPORT_STREAMS = _suffixes("ts mts")
+_OTHER = frozenset(SUBTITLES) | _suffixes("""
+    7z bz2 dmg gz iso rar tar xz zip
+    csv doc docx htm html ini json log md nfo odt pdf ppt pptx rtf svg toml tsv txt xls xlsx xml
+    yaml yml xmp
+    bat c cpp css dll exe h jar java js npy npz py pyc sh so db sqlite ico ttf otf
+    aep drp edl fcpxml otio prproj cue idx sub sup m3u m3u8 pls ffconcat
+    crdownload part partial tmp
+""")
+
+
+def may_be_media(file: Path) -> bool:
+    return file.suffix.lower() not in _OTHER
+
+
+def should_be_media(file: Path) -> bool:
+    """Whether the user wants to hear of it if FFmpeg cannot open the file."""
+    if file.suffix.lower() in _TRANSPORT_STREAMS:
+        with file.open("rb") as stream:
+            return b"\0" in stream.read(1024)
+    return file.suffix.lower() in _MEDIA

@@ -1,0 +1,1 @@
+"""One decode of a file, from frames to shots and their features."""

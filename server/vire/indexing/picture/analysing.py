@@ -1,0 +1,119 @@
+"""A file in, its shots and their features out. Needs no database."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from vire.analysis import meaning
+from vire.analysis.motion import MotionMeter
+from vire.analysis.shots.detector import Shot
+from vire.indexing.picture.describing import Describer, Description
+from vire.indexing.picture.parts import split_shot
+from vire.indexing.picture.settling import SettledFrames
+from vire.media.frame import Frame
+from vire.media.video import Video, open_video
+from vire.models.picture.encoders import image_encoder
+from vire.progress import Report
+from vire.search.features import MEANING, MOTION, Feature
+from vire.store.shots import NewShot
+from vire.store.videos import Facts
+
+_SOUND_WINDOW = 10.0
+# Black leaders and pauses are left out. A longer stretch may have something to be heard in it.
+_LONGEST_BLACK_LEFT_OUT = 10.0
+
+OnProgress = Callable[[float | None], None]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    facts: Facts
+    shots: list[NewShot]
+    features: dict[Feature, np.ndarray]
+    damage: str | None
+
+
+def analyse_file(file: Path, report: Report, on_progress: OnProgress) -> Analysis:
+    """`report` hears about fetching the network, and `on_progress` the share decoded."""
+    with open_video(file) as video:
+        length = video.stated_duration
+
+        def reached(time: float) -> None:
+            on_progress(min(1.0, time / length) if length else None)
+
+        if video.has_picture:
+            shots, features = _analyse_picture(video, Describer(image_encoder(report)), reached)
+        else:
+            shots, features = _sound_windows(video, reached), {}
+        return Analysis(_facts(video, len(shots)), shots, features, video.damage)
+
+
+def _analyse_picture(
+    video: Video, describer: Describer, reached: Callable[[float], None]
+) -> tuple[list[NewShot], dict[Feature, np.ndarray]]:
+    settled, meter = SettledFrames(video), MotionMeter()
+
+    def watched(pairs: Iterator[tuple[int | None, Frame]]) -> Iterator[Frame]:
+        for _, frame in pairs:
+            reached(frame.time)
+            yield frame
+
+    parts = [
+        describer.describe(shot, part)
+        for shot, pairs in groupby(settled, key=lambda pair: pair[0])
+        if shot is not None
+        for part in split_shot(watched(pairs), meter)
+    ]
+    shots = _place(parts, settled.shots)
+    kept = _worth_keeping(parts, shots)
+    features = {f: np.stack([parts[i].features[f] for i in kept]) for f in parts[0].features}
+    features[MEANING] = np.stack([meaning.encode(parts[i].embedding.result()) for i in kept])
+    if video.frame_count == 1:
+        del features[MOTION]
+    return [shots[i] for i in kept], features
+
+
+def _place(parts: Sequence[Description], takes: Sequence[Shot]) -> list[NewShot]:
+    """The parts of a take follow each other without a gap, from its start to its end."""
+    shots = []
+    for take, grouped in groupby(parts, key=lambda part: part.shot):
+        own = list(grouped)
+        times = [takes[take].start, *(part.start for part in own[1:]), takes[take].end]
+        for part, (start, end) in zip(own, pairwise(times), strict=True):
+            shots.append(NewShot(take, start, end, part.key_time, part.thumbnail))
+    return shots
+
+
+def _worth_keeping(parts: Sequence[Description], shots: Sequence[NewShot]) -> list[int]:
+    kept = []
+    for black, grouped in groupby(range(len(parts)), key=lambda i: parts[i].black):
+        run = list(grouped)
+        if not black or shots[run[-1]].end - shots[run[0]].start > _LONGEST_BLACK_LEFT_OUT:
+            kept += run
+    return kept or list(range(len(parts)))
+
+
+def _sound_windows(video: Video, reached: Callable[[float], None]) -> list[NewShot]:
+    for time in video.sound_times():
+        reached(time)
+    edges = np.linspace(0, video.duration, math.ceil(video.duration / _SOUND_WINDOW) + 1).tolist()
+    return [NewShot(n, a, b, a, None) for n, (a, b) in enumerate(pairwise(edges))]
+
+
+def _facts(video: Video, shot_count: int) -> Facts:
+    moving = video.frame_count > 1
+    return Facts(
+        kind="video" if moving else "still" if video.has_picture else "sound",
+        duration=video.duration,
+        width=video.display.width,
+        height=video.display.height,
+        frame_rate=str(video.frame_rate) if moving and video.frame_rate else None,
+        origin=video.origin,
+        timecode=video.timecode,
+        has_sound=video.has_sound,
+        shot_count=shot_count,
+    )

@@ -1,0 +1,67 @@
+"""Turning a finished part into its thumbnail, its features and its embedding."""
+
+from collections import deque
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vire.analysis.correlograms import correlogram, histogram
+from vire.analysis.look import same_picture
+from vire.analysis.motion import motion_activity
+from vire.indexing.picture.parts import Part
+from vire.media.frame import Frame
+from vire.models.picture.encoders import ImageEncoder
+from vire.search.features import COLOUR, EDGES, HISTOGRAM, MOTION, Feature
+
+_THUMBNAIL_SIDE = 400
+_THUMBNAIL_QUALITY = 80
+# Decoding waits once it is this many images ahead of the network.
+_MOST_AHEAD = 64
+
+
+@dataclass(frozen=True)
+class Description:
+    shot: int
+    start: float
+    key_time: float
+    black: bool
+    thumbnail: bytes
+    features: dict[Feature, np.ndarray]
+    embedding: Future[np.ndarray]
+
+
+class Describer:
+    def __init__(self, encoder: ImageEncoder) -> None:
+        self._encoder = encoder
+        self._recent: deque[tuple[np.ndarray, Future[np.ndarray]]] = deque(maxlen=_MOST_AHEAD)
+
+    def describe(self, shot: int, part: Part) -> Description:
+        look, frame = part.keyframe()
+        features = {
+            COLOUR: correlogram(part.colour),
+            EDGES: correlogram(part.edges),
+            MOTION: motion_activity(part.motion),
+            HISTOGRAM: histogram(part.colour),
+        }
+        embedding = self._embed(frame, look.layout)
+        return Description(
+            shot, part.start, frame.time, look.black, _thumbnail(frame), features, embedding
+        )
+
+    def _embed(self, frame: Frame, layout: np.ndarray) -> Future[np.ndarray]:
+        """A picture that has just been seen, such as a slide, is not embedded again."""
+        for seen, embedding in reversed(self._recent):
+            if same_picture(seen, layout):
+                return embedding
+        if len(self._recent) == _MOST_AHEAD:
+            self._recent[0][1].result()
+        embedding = self._encoder.submit(frame.rgb((self._encoder.side, self._encoder.side)))
+        self._recent.append((layout, embedding))
+        return embedding
+
+
+def _thumbnail(frame: Frame) -> bytes:
+    image = cv2.cvtColor(frame.rgb(frame.display.fitted(_THUMBNAIL_SIDE)), cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, _THUMBNAIL_QUALITY])[1].tobytes()

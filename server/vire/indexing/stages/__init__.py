@@ -1,0 +1,1 @@
+"""The steps that each video goes through; `registry` lists them."""

@@ -1,0 +1,64 @@
+"""The picture stage: shots, thumbnails, visual features and embeddings."""
+
+import numpy as np
+from sqlalchemy import Connection
+
+from vire.indexing.file_types import should_be_media
+from vire.indexing.identity import GradualDigest
+from vire.indexing.stages.stage import NothingToDo, Outcome, Stage, Surroundings, Task
+from vire.search.features import (
+    COLOUR,
+    EDGES,
+    FEATURES,
+    HISTOGRAM,
+    MEANING,
+    MOTION,
+    SPAN,
+    TIMELINE,
+)
+from vire.store.blocks import delete_blocks
+from vire.store.shots import replace_shots
+from vire.store.videos import save_facts
+
+# Raise it when shots are cut, split or shown differently.
+_REVISION = 1
+
+
+def _stamp(_: Surroundings) -> str:
+    features = (TIMELINE, COLOUR, EDGES, MOTION, HISTOGRAM, MEANING)
+    return ", ".join([str(_REVISION), *(feature.version for feature in features)])
+
+
+def _run(task: Task) -> Outcome:
+    from vire.indexing.picture.analysing import analyse_file
+    from vire.media.container import NotMedia
+
+    file = task.around.file()
+    with file.open("rb") as stream:
+        digest = GradualDigest(stream)
+
+        def on_progress(share: float | None) -> None:
+            digest.advance(share or 0)
+            task.report("looking at the picture", share)
+
+        try:
+            found = analyse_file(file, task.report, on_progress)
+        except NotMedia:
+            if should_be_media(file):
+                raise
+            raise NothingToDo from None
+        whole_digest = digest.finish()
+    task.around.file()  # one that is still being copied must not be taken for whole
+
+    def save(connection: Connection) -> None:
+        save_facts(connection, task.video_id, found.facts, whole_digest)
+        ids = replace_shots(connection, task.video_id, found.shots)
+        spans = [(i, s.start, s.end, s.take) for i, s in zip(ids, found.shots, strict=True)]
+        delete_blocks(connection, task.video_id, [feature.name for feature in FEATURES])
+        for feature, rows in {TIMELINE: np.array(spans, SPAN), **found.features}.items():
+            task.store(connection, feature, rows)
+
+    return Outcome(save, found.damage)
+
+
+STAGE = Stage("picture", "picture", _stamp, _run)

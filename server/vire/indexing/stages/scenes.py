@@ -1,0 +1,23 @@
+"""The scenes stage: each shot's scene, from stored features."""
+
+from vire.indexing.stages.stage import Outcome, Stage, Task
+from vire.search.features import HISTOGRAM, MEANING, SCENE, TIMELINE
+
+# Raise it when scenes are found differently.
+_REVISION = 1
+
+
+def _run(task: Task) -> Outcome:
+    from vire.indexing.grouping import scene_numbers
+
+    stored = task.load(TIMELINE, HISTOGRAM, MEANING)
+    if stored is None:
+        return Outcome()
+    timeline, histograms, embeddings = stored
+    numbers = scene_numbers(timeline.ravel(), histograms, embeddings)
+    return Outcome(lambda connection: task.store(connection, SCENE, numbers))
+
+
+STAGE = Stage(
+    "scenes", "picture", lambda _: f"{_REVISION}, {SCENE.version}", _run, inputs=("picture",)
+)

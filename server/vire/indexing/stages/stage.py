@@ -1,0 +1,95 @@
+"""What a stage is, what it is given, and what it returns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import Connection
+
+from vire.errors import VireError
+from vire.progress import Report
+from vire.search.features import Feature
+from vire.store.blocks import read_blocks, save_block
+from vire.store.database import Database
+from vire.store.files import Location
+from vire.store.videos import Facts
+
+QUEUES = ("picture", "sound", "screen-text")
+"""In order of priority: a whole folder's pictures come before any of its sound."""
+
+
+class FileAway(VireError):
+    """The file is not there, or not as it was when it was queued."""
+
+
+class NothingToDo(Exception):
+    """The file is not media, or could not be decoded by the picture stage."""
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What lies around a video's file and may change without it."""
+
+    locations: Sequence[Location]
+    languages: Mapping[Path, str | None]
+
+    @property
+    def language(self) -> str | None:
+        """That of the nearest folder that has one set."""
+        if not self.languages:
+            return None
+        paths = (path for place in self.locations for path in (place.file, *place.file.parents))
+        return next((self.languages[path] for path in paths if path in self.languages), None)
+
+    def file(self) -> Path:
+        for location in self.locations:
+            if location.is_intact():
+                return location.file
+        raise FileAway("it has been moved, changed or unplugged since it was queued")
+
+
+@dataclass(frozen=True)
+class Task:
+    database: Database
+    video_id: int
+    around: Surroundings
+    known_facts: Facts | None
+    report: Report
+
+    @property
+    def facts(self) -> Facts:
+        if self.known_facts is None:
+            raise NothingToDo
+        return self.known_facts
+
+    def load(self, *features: Feature) -> list[np.ndarray] | None:
+        """The video's stored features, or None if it lacks one of them."""
+        shots, versions = self.facts.shot_count, {f.name: f.version for f in features}
+        with self.database.read() as connection:
+            found = {n: data for _, n, data in read_blocks(connection, [self.video_id], versions)}
+        if len(found) < len(features):
+            return None
+        return [feature.unpack(found[feature.name], shots) for feature in features]
+
+    def store(self, connection: Connection, feature: Feature, rows: np.ndarray) -> None:
+        save_block(connection, self.video_id, feature.name, feature.version, feature.pack(rows))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    save: Callable[[Connection], None] | None = None
+    """Runs in the transaction that marks the stage done."""
+    reservation: str | None = None
+    """Something that the user should know, such as damage to the file."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    queue: str
+    stamp: Callable[[Surroundings], str]
+    """Names its version and its inputs from outside; it runs again when that changes."""
+    run: Callable[[Task], Outcome]
+    inputs: tuple[str, ...] = ()
+    """The stages whose results it reads; it runs again after them."""

@@ -1,0 +1,97 @@
+"""Keeps a worker running while there is work, and replaces one that dies or hangs."""
+
+import os
+import secrets
+import subprocess
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from vire.errors import VireError
+from vire.indexing.jobs import defer_ready
+from vire.processes import start_child, stop_child
+from vire.settings import load_settings
+from vire.store import stages
+from vire.store.database import Database
+
+LOST_DATABASE = 75
+"""The exit status of a worker that ends through no fault of a file."""
+
+_SWEEP_EVERY = 2.0
+# An idle worker holds the networks' memory for nothing.
+_LONGEST_IDLE = 30.0
+_MOST_FALSE_STARTS = 5
+
+# Its threads are the decoder's and the networks'; pools of idle spinners only slow them.
+_WORKER_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
+
+
+class Supervisor:
+    def __init__(self, database: Database, queues: Sequence[str]) -> None:
+        self._database = database
+        self._queues = queues
+        self._stall_seconds = load_settings().stall_seconds
+        self._child: subprocess.Popen[bytes] | None = None
+        self._worker = 0
+        self._beats: dict[tuple[int, str], tuple[int, float]] = {}
+        self._started = self._swept = self._busy = float("-inf")
+        self._false_starts = 0
+
+    def tend(self) -> bool:
+        """Call a few times a second. Returns whether work remains."""
+        now = time.monotonic()
+        with self._database.write() as connection:
+            if self._child:
+                self._check_child(connection, self._child, now)
+        with self._database.write() as connection:
+            if now - self._swept > _SWEEP_EVERY:
+                stages.release_abandoned(connection)
+                defer_ready(connection)
+                self._swept = now
+            work_remains = stages.has_work(connection, self._queues)
+        if work_remains:
+            self._busy = now
+            self._child = self._child or self._start()
+        elif now - self._busy > _LONGEST_IDLE:
+            self.stop()
+        return work_remains
+
+    def stop(self) -> None:
+        """Stages in hand are dropped, and no file is blamed."""
+        if self._child:
+            stop_child(self._child)
+            self._child = None
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        if self._false_starts >= _MOST_FALSE_STARTS:
+            self._false_starts = 0
+            raise VireError("The indexing worker keeps stopping; its messages are above.")
+        self._worker, self._beats = secrets.randbits(62), {}
+        self._started = time.monotonic()
+        arguments = (str(self._worker), *self._queues)
+        return start_child("vire.indexing.worker", *arguments, env=os.environ | _WORKER_ENVIRONMENT)
+
+    def _check_child(
+        self, connection: Connection, child: subprocess.Popen[bytes], now: float
+    ) -> None:
+        status = child.poll()
+        if status is None and not self._has_stalled(connection, now):
+            return
+        self.stop()
+        self._swept = float("-inf")
+        blamed = 0
+        if status is None:
+            cause = f"it made no progress for {self._stall_seconds:g} seconds, twice"
+            blamed = stages.record_crash(connection, self._worker, cause)
+        elif status != LOST_DATABASE:
+            cause = f"it crashed the worker twice (exit status {status})"
+            blamed = stages.record_crash(connection, self._worker, cause)
+        self._false_starts = 0 if blamed or now - self._started > 60 else self._false_starts + 1
+
+    def _has_stalled(self, connection: Connection, now: float) -> bool:
+        before, self._beats = self._beats, {}
+        for key, beats in stages.beats_of(connection, self._worker).items():
+            earlier_beats, since = before.get(key, (None, now))
+            self._beats[key] = (beats, since if beats == earlier_beats else now)
+        return any(now - since > self._stall_seconds for _, since in self._beats.values())

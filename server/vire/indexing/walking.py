@@ -1,0 +1,51 @@
+"""Finding the files below a folder that may be media."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from vire.indexing.file_types import may_be_media
+from vire.media.subtitles.sidecars import find_sidecars
+
+# Thumbnail and waste folders of file servers and Windows. Hidden names are passed over too.
+_SYSTEM_FOLDERS = frozenset(
+    {"@eadir", "@recycle", "#recycle", "$recycle.bin", "system volume information", "__macosx"}
+)
+
+Complain = Callable[[Path, OSError], None]
+
+
+@dataclass(frozen=True)
+class Found:
+    file: Path
+    sidecars: list[Path]
+
+
+def walk(top: Path, avoid: Path, complain: Complain) -> Iterator[Found]:
+    """Links are followed, but no folder is visited twice."""
+    seen, folders = {avoid}, [top]
+    while folders:
+        folder = folders.pop()
+        if (real := folder.resolve()) in seen:
+            continue
+        seen.add(real)
+        found, subfolders = list_folder(folder, complain)
+        yield from found
+        folders += reversed(subfolders)
+
+
+def list_folder(folder: Path, complain: Complain) -> tuple[list[Found], list[Path]]:
+    """Its own files, and its subfolders."""
+    try:
+        entries = sorted(entry for entry in folder.iterdir() if not _is_junk(entry.name))
+        subfolders = [entry for entry in entries if entry.is_dir()]
+        names = [entry.name for entry in entries if may_be_media(entry) and entry.is_file()]
+        sidecars = find_sidecars(folder, names) if names else {}
+    except OSError as error:
+        complain(folder, error)
+        return [], []
+    return [Found(folder / name, sidecars.get(name, [])) for name in names], subfolders
+
+
+def _is_junk(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS

@@ -1,0 +1,113 @@
+"""The child process that takes jobs. `supervisor` starts it and replaces it."""
+
+import asyncio
+import logging
+import os
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import psutil
+from procrastinate import App, PsycopgConnector
+from procrastinate.exceptions import ConnectorException
+from procrastinate.jobs import Status
+
+from vire.errors import VireError
+from vire.indexing.jobs import TASK
+from vire.indexing.running import advance
+from vire.indexing.supervisor import LOST_DATABASE
+from vire.processes import core_count, follow_parent
+from vire.settings import load_settings
+from vire.store.database import DISCONNECTED, Database, open_database
+
+
+class _Seats:
+    """Jobs share the worker, but one that may have crashed it runs alone, so blame is certain."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._free = threading.Semaphore(count)
+        self._door = threading.Lock()
+
+    @contextmanager
+    def taken(self, alone: bool) -> Iterator[None]:
+        wanted = self._count if alone else 1
+        with self._door:
+            for _ in range(wanted):
+                self._free.acquire()
+        try:
+            yield
+        finally:
+            self._free.release(wanted)
+
+
+def _announce(database: Database, worker: int) -> None:
+    """Hold the lock that tells others this worker lives, and exit if it is ever lost."""
+    session = database.session()
+    session.execute("SELECT pg_advisory_lock(%s::bigint)", [worker])
+
+    def exit_when_lost() -> None:
+        with suppress(*DISCONNECTED):
+            next(session.notifies(), None)
+        os._exit(LOST_DATABASE)
+
+    threading.Thread(target=exit_when_lost, daemon=True).start()
+
+
+async def _take_jobs(database: Database, worker: int, queues: Sequence[str]) -> None:
+    # One file is decoded while another waits for the network or the database.
+    concurrency = min(max(2, core_count() // 2), 4)
+    seats = _Seats(concurrency)
+    app = App(connector=PsycopgConnector(conninfo=database.address, min_size=1, max_size=4))
+
+    @app.task(name=TASK)
+    def run_job(video_id: int, queue: str, alone: bool) -> None:
+        with seats.taken(alone):
+            try:
+                advance(database, worker, video_id, queue)
+            except Exception as error:
+                # The stage in hand is freed only by this process ending.
+                logging.getLogger(__name__).error("The worker has to stop: %s", error)
+                os._exit(LOST_DATABASE)
+
+    async with app.open_async():
+        await _delete_stalled_jobs(app)
+        await app.run_worker_async(
+            queues=queues,
+            concurrency=concurrency,
+            delete_jobs="always",
+            install_signal_handlers=False,
+        )
+
+
+async def _delete_stalled_jobs(app: App) -> None:
+    """Those of dead workers. Their stages have been given new jobs already."""
+    for job in await app.job_manager.get_stalled_jobs():
+        with suppress(ConnectorException):  # another worker was quicker
+            await app.job_manager.finish_job(job, Status.FAILED, delete_job=True)
+
+
+def _yield_to_users() -> None:
+    with suppress(psutil.AccessDenied):  # it is lower still
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10)
+
+
+def main(worker: int, queues: Sequence[str]) -> None:
+    _yield_to_users()
+    follow_parent()
+    logging.getLogger("procrastinate").setLevel(logging.ERROR)
+    with open_database(load_settings()) as database:
+        _announce(database, worker)
+        # psycopg cannot use Windows's default loop.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_take_jobs(database, worker, queues))
+        os._exit(LOST_DATABASE)  # procrastinate returns only when it has lost its connection
+
+
+if __name__ == "__main__":
+    try:
+        main(int(sys.argv[1]), sys.argv[2:])
+    except (VireError, ConnectorException, *DISCONNECTED) as error:
+        print(error, file=sys.stderr)
+        os._exit(LOST_DATABASE)

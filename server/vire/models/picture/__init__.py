@@ -1,0 +1,1 @@
+"""The network that puts pictures and descriptions into one space."""

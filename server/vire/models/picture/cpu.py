@@ -1,0 +1,58 @@
+"""Both towers on OpenVINO, which picks bfloat16 where the processor has it."""
+
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import openvino
+from tokenizers import Tokenizer
+
+from vire.analysis.meaning import unit
+from vire.processes import core_count
+
+_MOST_STREAMS = 8
+
+
+class _Tower:
+    """A compiled network that any thread may call."""
+
+    def __init__(self, path: Path, streams: int) -> None:
+        # Pinned threads would fight the decoder for one core while another is idle.
+        options = {
+            "NUM_STREAMS": streams,
+            "INFERENCE_NUM_THREADS": core_count(),
+            "ENABLE_CPU_PINNING": False,
+        }
+        self.model = openvino.Core().compile_model(path, "CPU", options)
+        self._threads = threading.local()
+
+    def __call__(self, single: np.ndarray) -> np.ndarray:
+        if not hasattr(self._threads, "request"):
+            self._threads.request = self.model.create_infer_request()
+        return unit(self._threads.request.infer(single[None])[0][0])
+
+
+class CpuImageEncoder:
+    """One image per core: that wastes less than all cores on one image."""
+
+    def __init__(self, folder: Path) -> None:
+        streams = min(core_count(), _MOST_STREAMS)
+        self._tower = _Tower(folder / "image.xml", streams)
+        self._pool = ThreadPoolExecutor(streams, "image-encoder")
+        self.side: int = self._tower.model.input().shape[1]
+
+    def submit(self, image: np.ndarray) -> Future[np.ndarray]:
+        return self._pool.submit(self._tower, image)
+
+
+class CpuTextEncoder:
+    def __init__(self, folder: Path) -> None:
+        self._tower = _Tower(folder / "text.xml", streams=1)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # A user's "<pad>" or "<eos>" is text like any other.
+        self._tokenizer.encode_special_tokens = True
+
+    def embed(self, text: str) -> np.ndarray:
+        # The network was trained on lower case only.
+        return self._tower(np.array(self._tokenizer.encode(text.lower()).ids, np.int64))

@@ -1,0 +1,128 @@
+"""Cluster-temporal browsing: along one video's timeline, the shots most like each of its own."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cachetools import LRUCache
+from sqlalchemy import Connection
+
+from vire.search.experts.concepts import most_decisive
+from vire.search.experts.expert import Expert, Level
+from vire.search.experts.registry import experts_of, sub_queries
+from vire.search.features import CONCEPT_NAMES, CONCEPTS
+from vire.search.hits import shape_hits, shape_shots, shape_video
+from vire.search.live import LiveSnapshot
+from vire.search.query import Fusion
+from vire.search.ranking import Found, rank
+from vire.search.results import Column, Hit, PlacedShot, Timeline, VideoRow, View
+from vire.search.scope import Scope
+from vire.search.snapshot import Snapshot
+from vire.store.videos import get_video
+
+# The paper browses by colour and edges; it found that motion did not help.
+_LEFT_OUT = {"weighted": {"motion"}, "borda": {"motion", "meaning"}}
+_CACHED_COLUMNS = 4096
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How a column is filled."""
+
+    levels: frozenset[Level]
+    rows: int
+    fusion: Fusion
+    scope: Scope
+
+    @property
+    def experts(self) -> list[Expert]:
+        on_level = (expert for expert in experts_of(self.scope) if expert.level in self.levels)
+        return [expert for expert in on_level if expert.name not in _LEFT_OUT[self.fusion]]
+
+
+class Browser:
+    def __init__(self, live: LiveSnapshot) -> None:
+        self._live = live
+        self._cache: LRUCache[tuple[int, int, Likeness], list[Found]] = LRUCache(_CACHED_COLUMNS)
+        self._caching = threading.Lock()
+
+    def timeline(self, video_id: int, scope: Scope) -> Timeline:
+        with self._live.reading() as (snapshot, connection):
+            shots = shape_shots(connection, snapshot, snapshot.rows_of(video_id), scope)
+        return Timeline(video=shots[0].video, shots=list(shots))
+
+    def shot(self, shot_id: int, scope: Scope) -> PlacedShot:
+        with self._live.reading() as (snapshot, connection):
+            return shape_shots(connection, snapshot, [snapshot.row_of(shot_id)], scope)[0]
+
+    def view(self, shot_id: int, width: int, likeness: Likeness) -> View:
+        """`width` columns around the shot, shifted where the video begins or ends."""
+        with self._live.reading() as (snapshot, connection):
+            row = snapshot.row_of(shot_id)
+            video = get_video(connection, int(snapshot.video_ids[row]))
+            own = snapshot.rows_of(video.id)
+            first = max(own.start, min(row - width // 2, own.stop - width))
+            columns = self._columns(connection, snapshot, range(first, own.stop)[:width], likeness)
+        hits = [hit for column in columns for hit in column.hits]
+        return View(
+            video=shape_video(video, likeness.scope), columns=columns, videos=_by_video(hits)
+        )
+
+    def _columns(
+        self, connection: Connection, snapshot: Snapshot, rows: range, likeness: Likeness
+    ) -> list[Column]:
+        found = self._most_alike(snapshot, rows, likeness)
+        everything = [each for row in rows for each in found[row]]
+        hits = iter(shape_hits(connection, snapshot, everything, likeness.scope))
+        shots = shape_shots(connection, snapshot, rows, likeness.scope)
+        by_concept = any(expert.name == "concepts" for expert in likeness.experts)
+        concepts = _decisive_concepts(snapshot, rows) if by_concept else {}
+        return [
+            Column(shot=shot, concepts=concepts.get(row, {}), hits=[next(hits) for _ in found[row]])
+            for row, shot in zip(rows, shots, strict=True)
+        ]
+
+    def _most_alike(
+        self, snapshot: Snapshot, rows: range, likeness: Likeness
+    ) -> dict[int, list[Found]]:
+        keys = {row: (snapshot.generation, row, likeness) for row in rows}
+        with self._caching:
+            known = {row: self._cache[key] for row, key in keys.items() if key in self._cache}
+        fresh = _compute(snapshot, [row for row in rows if row not in known], likeness)
+        with self._caching:
+            self._cache.update({keys[row]: found for row, found in fresh.items()})
+        return known | fresh
+
+
+def _compute(snapshot: Snapshot, rows: Sequence[int], likeness: Likeness) -> dict[int, list[Found]]:
+    """Each expert passes over the library once, for all the columns."""
+    experts = likeness.experts
+    opinions = list(sub_queries.map(lambda expert: expert.resemble(snapshot, rows), experts))
+
+    def column(row: int) -> list[Found]:
+        votes = [
+            (e.level, own[row]) for e, own in zip(experts, opinions, strict=True) if row in own
+        ]
+        ballot = [[[v for on, v in votes if on == level]] for level in sorted(likeness.levels)]
+        # The other parts of its own take are beside it on the timeline already.
+        allowed = snapshot.alive.copy()
+        allowed[snapshot.take_of(row)] = False
+        return rank(snapshot, ballot, allowed, likeness.fusion, slice(likeness.rows))[0]
+
+    return dict(zip(rows, sub_queries.map(column, rows), strict=True))
+
+
+def _decisive_concepts(snapshot: Snapshot, rows: range) -> dict[int, dict[str, int]]:
+    return {
+        row: {CONCEPT_NAMES[n]: value for n, value in most_decisive(confidences).items()}
+        for row, confidences in snapshot.values(CONCEPTS, rows).items()
+    }
+
+
+def _by_video(hits: Sequence[Hit]) -> list[VideoRow]:
+    videos = {hit.video.id: hit.video for hit in hits}
+    rows = [
+        VideoRow(video=video, shots=sorted({hit.shot for hit in hits if hit.video.id == video.id}))
+        for video in videos.values()
+    ]
+    return sorted(rows, key=lambda row: (-len(row.shots), row.video.id))

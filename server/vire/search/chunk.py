@@ -1,0 +1,73 @@
+"""The features of some videos, side by side in arrays that never change."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import Connection
+
+from vire.analysis.transcript import SOURCES
+from vire.analysis.words import block
+from vire.analysis.words.index import PlacedBlock, WordIndex
+from vire.search.features import FEATURES, SCENE, TIMELINE, Feature
+from vire.store.blocks import read_blocks
+
+_SEARCHED = {feature.name: feature for feature in FEATURES if feature.searched}
+
+
+@dataclass(frozen=True)
+class Column:
+    rows: np.ndarray
+    absent: np.ndarray
+    """True for shots without the feature, whose rows are zero."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    spans: Mapping[int, slice]
+    """Each video's rows."""
+    video_ids: np.ndarray
+    shot_ids: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    takes: np.ndarray
+    scenes: np.ndarray
+    """Counted within the video; all 0 until its scenes are found."""
+    columns: Mapping[Feature, Column]
+    words: WordIndex
+
+    def __len__(self) -> int:
+        return len(self.shot_ids)
+
+
+def load_chunk(connection: Connection, shot_counts: Mapping[int, int]) -> Chunk:
+    edges = np.cumsum([0, *shot_counts.values()]).tolist()
+    spans = {video: slice(*edges[n : n + 2]) for n, video in enumerate(shot_counts)}
+    versions = {name: feature.version for name, feature in _SEARCHED.items()}
+    versions |= dict.fromkeys(SOURCES, block.VERSION)
+    columns: dict[Feature, Column] = {}
+    texts = []
+    for video, name, data in read_blocks(connection, list(spans), versions):
+        if feature := _SEARCHED.get(name):
+            _fill(
+                columns, feature, feature.unpack(data, shot_counts[video]), spans[video], edges[-1]
+            )
+        else:
+            texts.append((spans[video], SOURCES[SOURCES.index(name)], block.unpack(data)))
+    timeline = columns.pop(TIMELINE).rows.ravel()
+    ids, starts, ends, takes = (timeline[name].copy() for name in ("id", "start", "end", "take"))
+    scenes = columns.pop(SCENE).rows.ravel() if SCENE in columns else np.zeros_like(takes)
+    placed = [PlacedBlock(words, source, span.start, starts[span]) for span, source, words in texts]
+    video_ids = np.repeat(list(spans), list(shot_counts.values()))
+    words = WordIndex(placed, edges[-1])
+    return Chunk(spans, video_ids, ids, starts, ends, takes, scenes, columns, words)
+
+
+def _fill(
+    columns: dict[Feature, Column], feature: Feature, rows: np.ndarray, span: slice, length: int
+) -> None:
+    if feature not in columns:
+        empty = np.zeros((length, rows.shape[1]), feature.dtype)
+        columns[feature] = Column(empty, np.ones(length, bool))
+    columns[feature].rows[span] = rows
+    columns[feature].absent[span] = False

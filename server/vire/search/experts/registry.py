@@ -1,0 +1,27 @@
+"""Every expert. A new one is a file in this folder and a line here."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from vire.search.experts.concepts import Concepts
+from vire.search.experts.expert import Expert
+from vire.search.experts.meaning import Meaning
+from vire.search.experts.visual import NearestByL1
+from vire.search.experts.words import SpokenAndWritten
+from vire.search.features import COLOUR, EDGES, MOTION
+from vire.search.scope import Scope
+
+EXPERTS: tuple[Expert, ...] = (
+    Meaning(),
+    NearestByL1(COLOUR, weight=0.3),
+    NearestByL1(EDGES, weight=0.1),
+    NearestByL1(MOTION, weight=0.1),
+    Concepts(),
+    SpokenAndWritten(),
+)
+
+sub_queries = ThreadPoolExecutor(2 * len(EXPERTS), "expert")
+"""Where experts work side by side."""
+
+
+def experts_of(scope: Scope) -> list[Expert]:
+    return [expert for expert in EXPERTS if expert.name not in scope.barred_experts]

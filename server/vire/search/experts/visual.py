@@ -1,0 +1,32 @@
+"""Colour, edges and motion: the paper's L1 distance to an example."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vire.analysis.distances import l1_closeness
+from vire.search.chunk import Chunk
+from vire.search.experts.expert import Expert, Vote
+from vire.search.features import Feature
+from vire.search.snapshot import Snapshot
+
+
+class NearestByL1(Expert):
+    level = "visual"
+
+    def __init__(self, feature: Feature, weight: float) -> None:
+        self.name = feature.name
+        self._feature = feature
+        self._weight = weight
+
+    def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:
+        examples = snapshot.values(self._feature, rows)
+        if not examples:
+            return {}
+        queries = np.stack(list(examples.values()))
+
+        def closeness(_: Chunk, stored: np.ndarray) -> np.ndarray:
+            return l1_closeness(stored, queries)
+
+        scores = snapshot.scan(self._feature, len(queries), closeness)
+        return {row: Vote(self.name, scores[n], self._weight) for n, row in enumerate(examples)}

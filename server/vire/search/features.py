@@ -1,0 +1,63 @@
+"""The packed features: what indexing writes and the snapshot reads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from vire.models.picture.encoders import model_name
+
+CONCEPT_NAMES = (
+    "outdoors",
+    "news-subject-face",
+    "people",
+    "building",
+    "road",
+    "vegetation",
+    "animal",
+    "female-speech",
+    "car-truck-bus",
+    "aircraft",
+    "news-subject-monologue",
+    "non-studio-setting",
+    "sporting-event",
+    "weather-news",
+    "physical-violence",
+)
+"""The columns of CONCEPTS."""
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A row of values per shot. Raise `revision` when old and new rows no longer compare."""
+
+    name: str
+    revision: int
+    dtype: DTypeLike
+    from_network: bool = False
+    searched: bool = True
+    """Whether it is kept in memory."""
+
+    @property
+    def version(self) -> str:
+        return f"{self.revision} {model_name()}" if self.from_network else str(self.revision)
+
+    def pack(self, rows: np.ndarray) -> bytes:
+        return np.asarray(rows, self.dtype).tobytes()
+
+    def unpack(self, block: bytes, shots: int) -> np.ndarray:
+        return np.frombuffer(block, self.dtype).reshape(shots, -1)
+
+
+SPAN = np.dtype([("id", "<i8"), ("start", "<f8"), ("end", "<f8"), ("take", "<i4")])
+
+TIMELINE = Feature("timeline", 1, SPAN)
+COLOUR = Feature("colour", 1, np.uint8)
+EDGES = Feature("edges", 1, np.uint8)
+MOTION = Feature("motion", 1, np.uint8)
+MEANING = Feature("meaning", 1, np.int8, from_network=True)
+HISTOGRAM = Feature("histogram", 1, "<f2", searched=False)
+CONCEPTS = Feature("concepts", 1, np.uint8)
+SCENE = Feature("scene", 1, "<i4")
+
+FEATURES = (TIMELINE, COLOUR, EDGES, MOTION, MEANING, HISTOGRAM, CONCEPTS, SCENE)

@@ -1,0 +1,132 @@
+"""The one place where rows become what a reader sees, and so where a scope hides fields."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from sqlalchemy import Connection
+
+from vire.analysis.timecode import Timecodes
+from vire.analysis.transcript import SPOKEN, Segment, Source, one_language
+from vire.search.ranking import Found
+from vire.search.results import Hit, Match, PlacedShot, Reason, Video
+from vire.search.scope import Scope
+from vire.search.snapshot import Snapshot
+from vire.store.files import printable
+from vire.store.segments import numbered_segments, segments_during
+from vire.store.videos import StoredVideo, find_videos
+
+# A cue that merely laps over a cut is not shown under the shot.
+_MARGIN = 0.15
+
+
+def shape_video(video: StoredVideo, scope: Scope) -> Video:
+    # For a moment after its file is overwritten, a video has no location.
+    file = video.locations[0].file if video.locations else None
+    return Video(
+        id=video.id,
+        name=printable(file.name) if file else f"video {video.id}",
+        path=printable(file) if file and scope.shows("path") else None,
+        offline=all(location.missing for location in video.locations),
+        **vars(video.facts),
+    )
+
+
+def shape_shots(
+    connection: Connection, snapshot: Snapshot, rows: Sequence[int], scope: Scope
+) -> list[PlacedShot]:
+    moments = _moments(connection, snapshot, rows, scope)
+    return [PlacedShot(id=shot, video=video, **fields) for shot, video, fields in moments]
+
+
+def shape_hits(
+    connection: Connection, snapshot: Snapshot, found: Sequence[Found], scope: Scope
+) -> list[Hit]:
+    moments = _moments(connection, snapshot, [each.row for each in found], scope)
+    matches = _matches(connection, snapshot, found) if scope.shows("transcript") else {}
+    hits = []
+    for each, (shot, video, fields) in zip(found, moments, strict=True):
+        match, start = matches.get(each.row), fields["start"]
+        heard_here = match and not match.nearby and start < match.time < video.duration
+        hits.append(
+            Hit(
+                shot=shot,
+                video=video,
+                score=each.score,
+                why={expert: Reason(rank=rank) for expert, rank in each.ranks.items()},
+                match=match,
+                play_from=match.time if match and heard_here else start,
+                **fields,
+            )
+        )
+    return hits
+
+
+def _moments(
+    connection: Connection, snapshot: Snapshot, rows: Sequence[int], scope: Scope
+) -> list[tuple[int, Video, dict[str, Any]]]:
+    """For each row: its shot's id, its video, and the fields of a Moment."""
+    places = [(part.chunk, place) for part, place in map(snapshot.locate, rows)]
+    spans = [(int(c.video_ids[n]), float(c.starts[n]), float(c.ends[n])) for c, n in places]
+    stored = find_videos(connection, sorted({video_id for video_id, _, _ in spans}))
+    videos = {video_id: shape_video(video, scope) for video_id, video in stored.items()}
+    clocks = {video_id: _timecodes(video) for video_id, video in videos.items()}
+    moments = []
+    for (chunk, n), (video_id, start, end), text in zip(
+        places, spans, _texts(connection, spans, scope), strict=True
+    ):
+        shot, video, clock = int(chunk.shot_ids[n]), videos[video_id], clocks[video_id]
+        thumbnail = f"/api/v1/shots/{shot}/thumbnail?v={snapshot.library}"
+        fields = {
+            "start": start,
+            "end": end,
+            "timecode": clock.at(start) if clock else None,
+            "take": int(chunk.takes[n]),
+            "scene": int(chunk.scenes[n]),
+            "thumbnail": None if video.kind == "sound" else thumbnail,
+        }
+        moments.append((shot, video, fields | text))
+    return moments
+
+
+def _timecodes(video: Video) -> Timecodes | None:
+    rate = video.frame_rate
+    return Timecodes.starting_at(video.timecode, Fraction(rate)) if rate else None
+
+
+def _texts(
+    connection: Connection, spans: Sequence[tuple[int, float, float]], scope: Scope
+) -> list[dict[str, str | None]]:
+    if not scope.shows("transcript"):
+        return [{"transcript": None, "screen_text": None}] * len(spans)
+    margins = [min(_MARGIN, (end - start) / 3) for _, start, end in spans]
+    inner = [(video, a + m, b - m) for (video, a, b), m in zip(spans, margins, strict=True)]
+    return [_text_of(segments) for segments in segments_during(connection, inner)]
+
+
+def _text_of(segments: Sequence[tuple[Source, Segment]]) -> dict[str, str | None]:
+    spoken = one_language([pair for pair in segments if pair[0] in SPOKEN])
+    shown = [segment for source, segment in segments if source == "screen-text"]
+    return {
+        "transcript": " ".join(segment.text for segment in spoken),
+        "screen_text": " · ".join(segment.text for segment in shown),
+    }
+
+
+def _matches(
+    connection: Connection, snapshot: Snapshot, found: Sequence[Found]
+) -> dict[int, Match]:
+    quotes = {each.row: each.quote for each in found if each.quote}
+    keys = {row: (int(snapshot.video_ids[row]), q.source, q.segment) for row, q in quotes.items()}
+    segments = numbered_segments(connection, list(set(keys.values())))
+    return {
+        row: Match(
+            text=segments[keys[row]].text,
+            highlights=quote.highlights,
+            time=round(quote.time, 3),
+            nearby=quote.nearby,
+            source=quote.source,
+            track=segments[keys[row]].track,
+        )
+        for row, quote in quotes.items()
+    }

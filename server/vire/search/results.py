@@ -1,0 +1,91 @@
+"""What readers get back. A field that the scope hides is null."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from vire.analysis.transcript import Source
+
+
+class Video(BaseModel):
+    id: int
+    name: str
+    path: str | None
+    offline: bool = Field(description="Its file was not found when its folder was last scanned.")
+    kind: Literal["video", "still", "sound"]
+    duration: float
+    width: int
+    height: int
+    frame_rate: str | None = Field(examples=["30000/1001"])
+    timecode: str | None = Field(description="The source timecode of its first frame, if any.")
+    origin: float = Field(description="The first frame's time on the file's own clock.")
+    has_sound: bool
+    shot_count: int
+
+
+class Moment(BaseModel):
+    start: float = Field(description="Seconds from the first frame shown.")
+    end: float
+    timecode: str | None = Field(description="Of `start`, counted on from the source timecode.")
+    take: int = Field(description="Counted within the video; parts of a long take share it.")
+    scene: int = Field(description="Counted within the video, from 0.")
+    thumbnail: str | None
+    transcript: str | None
+    screen_text: str | None
+
+
+class Shot(Moment):
+    id: int
+
+
+class PlacedShot(Shot):
+    video: Video
+
+
+class Match(BaseModel):
+    text: str
+    highlights: list[tuple[int, int]] = Field(description="[from, to) in code points of `text`.")
+    time: float = Field(description="When the first matching word is spoken or appears.")
+    nearby: bool = Field(description="The words are in a neighbouring shot of the speaker's turn.")
+    source: Source
+    track: str
+
+
+class Reason(BaseModel):
+    rank: float = Field(description="Among the shots that pass the filters; ties share the mean.")
+
+
+class Hit(Moment):
+    shot: int
+    video: Video
+    score: float = Field(description="From 0 to 1; it compares only within one list.")
+    why: dict[str, Reason] = Field(description="By expert; those that abstained are absent.")
+    match: Match | None
+    play_from: float = Field(description="The matching word's time, or else `start`.")
+
+
+class Results(BaseModel):
+    hits: list[Hit]
+    total: int
+
+
+class Timeline(BaseModel):
+    video: Video
+    shots: list[Shot]
+
+
+class Column(BaseModel):
+    shot: Shot
+    concepts: dict[str, int] = Field(description="Its most decisive, when browsing by concept.")
+    hits: list[Hit]
+
+
+class VideoRow(BaseModel):
+    video: Video
+    shots: list[int] = Field(description="Those among the columns' hits, in time order.")
+
+
+class View(BaseModel):
+    video: Video
+    columns: list[Column]
+    videos: list[VideoRow] = Field(description="The same hits by video, most hits first.")

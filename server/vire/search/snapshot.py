@@ -1,0 +1,172 @@
+"""The whole library at one generation. Snapshots share chunks, and mask what has gone."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import Connection
+
+from vire.analysis.ranks import ABSTAIN
+from vire.errors import NotFound
+from vire.processes import core_count
+from vire.search.chunk import Chunk, load_chunk
+from vire.search.features import Feature
+from vire.store.generations import changes_since, current_generation
+
+CHUNK_ROWS = 1 << 16
+# Fewer are scanned before another thread has woken.
+_ROWS_WORTH_SHARING = 4096
+
+_scanners = ThreadPoolExecutor(core_count(), "scan")
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A chunk's place in one snapshot."""
+
+    chunk: Chunk
+    first_row: int
+    gone: frozenset[int]
+    """Videos that have been removed, or reloaded into a later chunk."""
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.first_row, self.first_row + len(self.chunk))
+
+    def dead_rows(self) -> int:
+        return sum(self.chunk.spans[v].stop - self.chunk.spans[v].start for v in self.gone)
+
+    def living(self) -> dict[int, int]:
+        """Each remaining video's shot count."""
+        spans = self.chunk.spans.items()
+        return {video: span.stop - span.start for video, span in spans if video not in self.gone}
+
+
+class Snapshot:
+    """A row is a shot's place in this snapshot. A video's rows are adjacent and in time order."""
+
+    def __init__(self, library: str, generation: int = 0, parts: Sequence[Part] = ()) -> None:
+        self.library = library
+        self.generation = generation
+        self.parts = parts
+        self.size = parts[-1].rows.stop if parts else 0
+
+    @cached_property
+    def alive(self) -> np.ndarray:
+        alive = np.ones(self.size, bool)
+        for part in self.parts:
+            for video in part.gone:
+                alive[part.rows][part.chunk.spans[video]] = False
+        return alive
+
+    @cached_property
+    def shot_ids(self) -> np.ndarray:
+        return self._joined(lambda chunk: chunk.shot_ids)
+
+    @cached_property
+    def video_ids(self) -> np.ndarray:
+        return self._joined(lambda chunk: chunk.video_ids)
+
+    @cached_property
+    def scene_ids(self) -> np.ndarray:
+        """Differs between any two scenes of the library."""
+        return self._joined(lambda chunk: (chunk.video_ids << 24) + chunk.scenes)
+
+    def locate(self, row: int) -> tuple[Part, int]:
+        """A row's part, and its place in that part's chunk."""
+        part = next(part for part in self.parts if row < part.rows.stop)
+        return part, row - part.first_row
+
+    def row_of(self, shot_id: int) -> int:
+        for row in np.flatnonzero(self.shot_ids == shot_id):
+            if self.alive[row]:
+                return int(row)
+        raise NotFound(f"There is no shot {shot_id}.")
+
+    def rows_of(self, video_id: int) -> range:
+        for part in self.parts:
+            if video_id in part.chunk.spans and video_id not in part.gone:
+                return range(self.size)[part.rows][part.chunk.spans[video_id]]
+        raise NotFound(f"There is no video {video_id}.")
+
+    def take_of(self, row: int) -> np.ndarray:
+        """The rows of all parts of the row's take."""
+        part, place = self.locate(row)
+        span = part.chunk.spans[int(part.chunk.video_ids[place])]
+        same = np.flatnonzero(part.chunk.takes[span] == part.chunk.takes[place])
+        return part.first_row + span.start + same
+
+    def has(self, feature: Feature) -> bool:
+        return any(feature in part.chunk.columns for part in self.parts)
+
+    def values(self, feature: Feature, rows: Sequence[int]) -> dict[int, np.ndarray]:
+        """For those of the rows that have the feature."""
+        found = {}
+        for row in rows:
+            part, place = self.locate(row)
+            if (column := part.chunk.columns.get(feature)) and not column.absent[place]:
+                found[row] = column.rows[place]
+        return found
+
+    def scan(
+        self, feature: Feature, count: int, score: Callable[[Chunk, np.ndarray], np.ndarray]
+    ) -> np.ndarray:
+        """`count` scores for every shot, chunks in parallel; shots without the feature abstain.
+
+        `score` gets a chunk and its rows of the feature, and returns (count, rows) values.
+        """
+        scores = np.empty((count, self.size), np.int32)
+
+        def fill(part: Part) -> None:
+            out = scores[:, part.rows]
+            if column := part.chunk.columns.get(feature):
+                out[:] = score(part.chunk, column.rows)
+                out[:, column.absent] = ABSTAIN
+            else:
+                out[:] = ABSTAIN
+
+        each = _scanners.map if self.size > _ROWS_WORTH_SHARING else map
+        list(each(fill, self.parts))
+        return scores
+
+    def _joined(self, values: Callable[[Chunk], np.ndarray]) -> np.ndarray:
+        return np.concatenate([np.empty(0, np.int64), *(values(p.chunk) for p in self.parts)])
+
+
+def advanced(snapshot: Snapshot, connection: Connection) -> Snapshot:
+    """The snapshot of what the connection's transaction sees."""
+    generation = current_generation(connection)
+    if generation == snapshot.generation:
+        return snapshot
+    to_load, removed = changes_since(connection, snapshot.generation)
+    gone = {*to_load, *removed}
+    kept: list[tuple[Chunk, frozenset[int]]] = []
+    # Chunks that are small beside the newcomers, or mostly dead, are loaded again with them.
+    # So there are few chunks, and each row is reloaded only a few times.
+    pending_rows = sum(to_load.values())
+    for old in sorted(snapshot.parts, key=lambda part: len(part.chunk)):
+        part = replace(old, gone=old.gone | {v for v in gone if v in old.chunk.spans})
+        rows = len(part.chunk) - part.dead_rows()
+        if 2 * rows <= len(part.chunk) or rows <= min(2 * pending_rows, CHUNK_ROWS // 2):
+            to_load |= part.living()
+            pending_rows += rows
+        else:
+            kept.append((part.chunk, part.gone))
+    kept += [(load_chunk(connection, batch), frozenset()) for batch in _batches(to_load)]
+    firsts = np.cumsum([0, *(len(chunk) for chunk, _ in kept)]).tolist()
+    parts = [Part(chunk, firsts[n], dead) for n, (chunk, dead) in enumerate(kept)]
+    return Snapshot(snapshot.library, generation, parts)
+
+
+def _batches(shot_counts: Mapping[int, int]) -> Iterator[dict[int, int]]:
+    batch, rows = {}, 0
+    for video in sorted(shot_counts):
+        batch[video] = shot_counts[video]
+        rows += shot_counts[video]
+        if rows >= CHUNK_ROWS:
+            yield batch
+            batch, rows = {}, 0
+    if batch:
+        yield batch

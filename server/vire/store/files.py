@@ -1,0 +1,194 @@
+"""Where videos are: roots, locations within them, and the languages of folders."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, count
+from pathlib import Path
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, exists, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from vire.settings import load_settings
+from vire.store.generations import among, remove_videos
+from vire.store.tables import languages, locations, roots, videos
+
+
+@dataclass(frozen=True)
+class Root:
+    id: int
+    name: str
+    folder: Path
+    """Where this machine has it."""
+
+    def relative(self, path: Path) -> bytes:
+        return b"" if path == self.folder else os.fsencode(path.relative_to(self.folder).as_posix())
+
+
+@dataclass(frozen=True)
+class Location:
+    root: Root
+    path: bytes
+    size: int
+    modified: int
+    sidecars: list[bytes]
+    sidecar_stamp: str
+    video_id: int = 0
+    missing: bool = False
+
+    @property
+    def file(self) -> Path:
+        return self.root.folder / os.fsdecode(self.path)
+
+    def is_intact(self) -> bool:
+        """Whether the file is there, and as it was when it was recorded."""
+        try:
+            status = self.file.stat()
+        except OSError:
+            return False
+        return (status.st_size, status.st_mtime_ns) == (self.size, self.modified)
+
+
+def printable(path: Path | str) -> str:
+    """A name's undecodable bytes become U+FFFD, which JSON and terminals accept."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+@cache
+def _mapped_folders() -> Mapping[str, Path]:
+    return {name: folder.resolve() for name, folder in load_settings().roots.items()}
+
+
+def all_roots(connection: Connection) -> dict[int, Root]:
+    mapped = _mapped_folders()
+    return {
+        row.id: Root(row.id, row.name, mapped.get(row.name, Path(os.fsdecode(row.path))))
+        for row in connection.execute(select(roots))
+    }
+
+
+def root_of(path: Path, known: Iterable[Root]) -> Root | None:
+    """Roots may lie within each other; a path belongs to the nearest."""
+    above = [root for root in known if path.is_relative_to(root.folder)]
+    return max(above, key=lambda root: len(root.folder.parts), default=None)
+
+
+def ensure_root(connection: Connection, folder: Path) -> Root:
+    known = all_roots(connection).values()
+    if root := root_of(folder, known):
+        return root
+    base, taken = printable(folder.name) or "root", {root.name for root in known}
+    names = chain([base], (f"{base}-{n}" for n in count(2)))
+    name = next(name for name in names if name not in taken)
+    added = insert(roots).values(name=name, path=os.fsencode(folder)).returning(roots.c.id)
+    return Root(connection.execute(added).scalar_one(), name, folder)
+
+
+def locations_under(connection: Connection, path: Path) -> list[Location]:
+    """Those of a file, or of every file below a folder."""
+    return _locations(connection, _under(connection, path))
+
+
+def videos_under(connection: Connection, path: Path) -> list[int]:
+    return list(connection.scalars(select(locations.c.video_id).where(_under(connection, path))))
+
+
+def locations_of(connection: Connection, video_ids: Sequence[int]) -> dict[int, list[Location]]:
+    """For each video, those that were last seen in place come first."""
+    found: dict[int, list[Location]] = {video_id: [] for video_id in video_ids}
+    for location in _locations(connection, among(locations.c.video_id, video_ids)):
+        found[location.video_id].append(location)
+    return found
+
+
+def save_location(connection: Connection, location: Location) -> None:
+    values = {name: value for name, value in vars(location).items() if name != "root"}
+    added = insert(locations).values(root_id=location.root.id, **values)
+    connection.execute(added.on_conflict_do_update(constraint=locations.primary_key, set_=values))
+
+
+def forget_location(connection: Connection, location: Location) -> None:
+    connection.execute(delete(locations).where(_at(location)))
+
+
+def mark_missing(connection: Connection, gone: Iterable[Location]) -> None:
+    """Their videos stay searchable: a disk that is unplugged looks no different."""
+    for location in gone:
+        connection.execute(update(locations).where(_at(location)).values(missing=True))
+
+
+def videos_with_fingerprint(connection: Connection, fingerprint: bytes) -> dict[int, bytes | None]:
+    """Their ids and digests."""
+    alike = select(videos.c.id, videos.c.digest).where(videos.c.fingerprint == fingerprint)
+    return {row.id: row.digest for row in connection.execute(alike)}
+
+
+def all_video_ids(connection: Connection) -> Sequence[int]:
+    return connection.scalars(select(videos.c.id)).all()
+
+
+def add_video(connection: Connection, fingerprint: bytes) -> int:
+    added = insert(videos).values(fingerprint=fingerprint).returning(videos.c.id)
+    return connection.execute(added).scalar_one()
+
+
+def remove_unplaced_videos(connection: Connection) -> None:
+    """Those whose file was overwritten, and those that vanished before they were indexed."""
+    worth_keeping = videos.c.kind.is_not(None) | ~locations.c.missing
+    placed = exists().where(locations.c.video_id == videos.c.id, worth_keeping)
+    remove_videos(connection, connection.scalars(select(videos.c.id).where(~placed)).all())
+
+
+def set_language(connection: Connection, root: Root, path: Path, language: str | None) -> None:
+    """None leaves it to be detected, even where a folder further up has one."""
+    values = {"root_id": root.id, "folder": root.relative(path), "language": language}
+    added = insert(languages).values(values)
+    connection.execute(added.on_conflict_do_update(constraint=languages.primary_key, set_=values))
+
+
+def folder_languages(connection: Connection) -> dict[Path, str | None]:
+    known = all_roots(connection)
+    return {
+        known[row.root_id].folder / os.fsdecode(row.folder): row.language
+        for row in connection.execute(select(languages))
+    }
+
+
+def _at(location: Location) -> ColumnElement[bool]:
+    return and_(
+        locations.c.root_id == location.root.id,
+        locations.c.path == location.path,
+        locations.c.video_id == location.video_id,
+    )
+
+
+def _under(connection: Connection, path: Path) -> ColumnElement[bool]:
+    known = all_roots(connection).values()
+    inside = among(locations.c.root_id, [r.id for r in known if r.folder.is_relative_to(path)])
+    root = root_of(path, known)
+    if root is None or root.folder == path:
+        return inside
+    prefix, column = root.relative(path), locations.c.path
+    # "0" is the byte after "/".
+    below = (column == prefix) | ((column > prefix + b"/") & (column < prefix + b"0"))
+    return inside | ((locations.c.root_id == root.id) & below)
+
+
+def _locations(connection: Connection, condition: ColumnElement[bool]) -> list[Location]:
+    order = (locations.c.missing, locations.c.root_id, locations.c.path)
+    rows = connection.execute(select(locations).where(condition).order_by(*order)).all()
+    known = all_roots(connection)
+    return [
+        Location(
+            known[row.root_id],
+            row.path,
+            row.size,
+            row.modified,
+            row.sidecars,
+            row.sidecar_stamp,
+            row.video_id,
+            row.missing,
+        )
+        for row in rows
+    ]

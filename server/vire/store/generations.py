@@ -1,0 +1,59 @@
+"""The library's changes, numbered in commit order."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    any_,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from vire.store.tables import library, removals, videos
+
+CHANNEL = "vire_changed"
+
+
+def among(column: ColumnElement, values: Sequence) -> ColumnElement[bool]:
+    """Like IN, but one parameter however many values there are."""
+    return column == any_(literal(list(values), ARRAY(column.type)))
+
+
+def current_generation(connection: Connection) -> int:
+    return connection.execute(select(library.c.generation)).scalar_one()
+
+
+def mark_changed(connection: Connection, video_id: int) -> None:
+    generation = _next_generation(connection)
+    connection.execute(update(videos).where(videos.c.id == video_id).values(generation=generation))
+
+
+def remove_videos(connection: Connection, video_ids: Sequence[int]) -> None:
+    """Forget videos and all that was made from them; their files are left alone."""
+    gone = delete(videos).where(among(videos.c.id, video_ids)).returning(videos.c.id)
+    if removed := connection.scalars(gone).all():
+        generation = _next_generation(connection)
+        rows = [{"video_id": video_id, "generation": generation} for video_id in removed]
+        connection.execute(insert(removals), rows)
+
+
+def changes_since(connection: Connection, generation: int) -> tuple[dict[int, int], list[int]]:
+    """The shot count of each searchable video that has changed, and the ids of those removed."""
+    changed = select(videos.c.id, videos.c.shot_count).where(videos.c.generation > generation)
+    removed = select(removals.c.video_id).where(removals.c.generation > generation)
+    counts = connection.execute(changed.where(videos.c.shot_count > 0).order_by(videos.c.id))
+    return {row.id: row.shot_count for row in counts}, list(connection.scalars(removed))
+
+
+def _next_generation(connection: Connection) -> int:
+    """Call last in a transaction: the row stays locked, which is what orders the commits."""
+    bump = update(library).values(generation=library.c.generation + 1)
+    return connection.execute(
+        bump.returning(library.c.generation, func.pg_notify(CHANNEL, ""))
+    ).scalar_one()

@@ -1,0 +1,79 @@
+"""Transcripts and text on screen, stored by time."""
+
+from collections.abc import Sequence
+
+from psycopg.types.json import Jsonb
+from sqlalchemy import Connection, Row, delete, select, text
+
+from vire.analysis.transcript import Segment, Source
+from vire.store.database import driver
+from vire.store.generations import among
+from vire.store.tables import segments
+
+_DURING = text("""
+SELECT span.n, s.* FROM unnest(:videos ::bigint[], :starts ::float8[], :ends ::float8[])
+    WITH ORDINALITY AS span(video_id, start, "end", n)
+CROSS JOIN LATERAL (
+    SELECT * FROM segments
+    WHERE box(point(video_id, start), point(video_id, "end"))
+       && box(point(span.video_id, span.start), point(span.video_id, span."end"))
+    OFFSET 0
+) AS s
+ORDER BY span.n, s.source, s.number
+""")
+_NUMBERED = text("""
+SELECT * FROM segments
+JOIN unnest(:videos ::bigint[], :sources ::text[], :numbers ::int[])
+    AS wanted(video_id, source, number) USING (video_id, source, number)
+""")
+
+
+def replace_segments(
+    connection: Connection, video_id: int, source: Source, new: Sequence[Segment]
+) -> None:
+    """Each is numbered by its place in `new`."""
+    ours = (segments.c.video_id == video_id) & (segments.c.source == source)
+    connection.execute(delete(segments).where(ours))
+    if not new:
+        return
+    with driver(connection).cursor().copy("COPY segments FROM STDIN") as copy:
+        for number, s in enumerate(new):
+            details = (s.text, s.language, s.speaker, s.track, Jsonb(s.marks))
+            copy.write_row((video_id, source, number, s.start, s.end, *details))
+
+
+def segments_of(
+    connection: Connection, video_id: int, sources: Sequence[Source]
+) -> list[tuple[Source, Segment]]:
+    """In the order stored: track after track, each in time."""
+    chosen = (segments.c.video_id == video_id) & among(segments.c.source, sources)
+    ordered = select(segments).where(chosen).order_by(segments.c.source, segments.c.number)
+    return [(row.source, _segment(row)) for row in connection.execute(ordered)]
+
+
+def segments_during(
+    connection: Connection, spans: Sequence[tuple[int, float, float]]
+) -> list[list[tuple[Source, Segment]]]:
+    """For each (video, start, end), the segments that overlap it, in the order stored."""
+    found: list[list[tuple[Source, Segment]]] = [[] for _ in spans]
+    for row in connection.execute(_DURING, _columns(spans, "videos", "starts", "ends")):
+        found[row.n - 1].append((row.source, _segment(row)))
+    return found
+
+
+def numbered_segments(
+    connection: Connection, keys: Sequence[tuple[int, Source, int]]
+) -> dict[tuple[int, Source, int], Segment]:
+    if not keys:
+        return {}
+    rows = connection.execute(_NUMBERED, _columns(keys, "videos", "sources", "numbers"))
+    return {(row.video_id, row.source, row.number): _segment(row) for row in rows}
+
+
+def _columns(rows: Sequence[tuple], *names: str) -> dict[str, list]:
+    return {name: [row[i] for row in rows] for i, name in enumerate(names)}
+
+
+def _segment(row: Row) -> Segment:
+    marks = tuple((offset, time) for offset, time in row.marks)
+    return Segment(row.start, row.end, row.text, row.language, row.speaker, row.track, marks)

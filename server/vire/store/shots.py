@@ -1,0 +1,49 @@
+"""Shots and their thumbnails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, delete, insert, select
+
+from vire.errors import NotFound
+from vire.store.database import driver
+from vire.store.tables import shots, thumbnails
+
+
+@dataclass(frozen=True)
+class NewShot:
+    take: int
+    start: float
+    end: float
+    key_time: float
+    thumbnail: bytes | None
+
+
+def replace_shots(connection: Connection, video_id: int, new: Sequence[NewShot]) -> list[int]:
+    """Returns their ids, which no shot has had before."""
+    connection.execute(delete(shots).where(shots.c.video_id == video_id))
+    rows = [
+        {
+            "video_id": video_id,
+            "take": s.take,
+            "start": s.start,
+            "end": s.end,
+            "key_time": s.key_time,
+        }
+        for s in new
+    ]
+    added = insert(shots).returning(shots.c.id, sort_by_parameter_order=True)
+    ids = list(connection.scalars(added, rows))
+    with driver(connection).cursor().copy("COPY thumbnails FROM STDIN (FORMAT BINARY)") as copy:
+        copy.set_types(["int8", "bytea"])
+        for shot_id, shot in zip(ids, new, strict=True):
+            if shot.thumbnail:
+                copy.write_row((shot_id, shot.thumbnail))
+    return ids
+
+
+def get_thumbnail(connection: Connection, shot_id: int) -> bytes:
+    jpeg = connection.scalar(select(thumbnails.c.jpeg).where(thumbnails.c.shot_id == shot_id))
+    if jpeg is None:
+        raise NotFound(f"There is no thumbnail of shot {shot_id}.")
+    return jpeg

@@ -1,0 +1,155 @@
+"""How far each stage of each video has come.
+
+These rows are the truth; a job only tells a worker which video to look at, so jobs
+can be lost or doubled without harm.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Row,
+    and_,
+    any_,
+    case,
+    cast,
+    exists,
+    func,
+    select,
+    update,
+)
+from sqlalchemy.dialects.postgresql import insert
+
+from vire.store.generations import among
+from vire.store.tables import stages
+
+MOST_CRASHES = 2
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    RUNNING = "running"
+    BLOCKED = "blocked"
+    """Its file or a model was out of reach. The next scan makes it pending again."""
+    DONE = "done"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    """The file is not media, or its picture stage failed."""
+
+
+UNFINISHED = (State.PENDING, State.RUNNING, State.BLOCKED)
+
+
+@dataclass(frozen=True)
+class Claim:
+    video_id: int
+    name: str
+    worker: int
+    stamp: str
+
+    @property
+    def still_held(self) -> ColumnElement[bool]:
+        """False once the stage has been queued afresh or given to another worker."""
+        columns = (stages.c[name] == value for name, value in vars(self).items())
+        return and_(*columns)
+
+
+_FRESH = {"state": State.PENDING, "message": None, "worker": None, "share": None, "activity": None}
+_earlier = stages.alias("earlier")
+_READY = (stages.c.state == State.PENDING) & ~exists().where(
+    _earlier.c.video_id == stages.c.video_id,
+    _earlier.c.name == any_(stages.c.waits_for),
+    _earlier.c.state.in_(UNFINISHED),
+)
+
+
+def stage_records(connection: Connection, video_ids: Sequence[int]) -> dict[tuple[int, str], Row]:
+    columns = select(stages.c.video_id, stages.c.name, stages.c.stamp, stages.c.state)
+    rows = connection.execute(columns.where(among(stages.c.video_id, video_ids)))
+    return {(row.video_id, row.name): row for row in rows}
+
+
+def make_pending(connection: Connection, rows: Sequence[dict]) -> None:
+    """Each row has video_id, name, queue, waits_for and stamp."""
+    if rows:
+        added = insert(stages).values(state=State.PENDING)
+        given = {name: added.excluded[name] for name in ("queue", "waits_for", "stamp")}
+        fresh = {**given, **_FRESH, "crashes": 0}
+        upsert = added.on_conflict_do_update(constraint=stages.primary_key, set_=fresh)
+        connection.execute(upsert, rows)
+
+
+def repeat_dependents(connection: Connection, video_id: int, names: Sequence[str]) -> None:
+    """Make the named stages pending again, and any that were skipped."""
+    affected = among(stages.c.name, names) | (stages.c.state == State.SKIPPED)
+    begun = (stages.c.video_id == video_id) & (stages.c.state != State.PENDING)
+    connection.execute(update(stages).where(begun, affected).values(_FRESH))
+
+
+def ready_videos(connection: Connection, video_ids: Sequence[int] | None) -> Sequence[Row]:
+    """(video_id, queue, suspect) wherever a stage could start; a suspect has crashed a worker."""
+    keys = (stages.c.video_id, stages.c.queue)
+    ready = select(*keys, func.bool_or(stages.c.crashes > 0).label("suspect")).where(_READY)
+    if video_ids is not None:
+        ready = ready.where(among(stages.c.video_id, video_ids))
+    return connection.execute(ready.group_by(*keys).order_by(*keys)).all()
+
+
+def claim_stage(connection: Connection, video_id: int, queue: str, worker: int) -> Claim | None:
+    ours = stages.c.video_id == video_id
+    ready = select(stages.c.name, stages.c.stamp).where(ours, stages.c.queue == queue, _READY)
+    row = connection.execute(ready.limit(1).with_for_update(of=stages, skip_locked=True)).first()
+    if row is None:
+        return None
+    taken = update(stages).where(ours, stages.c.name == row.name)
+    connection.execute(taken.values(state=State.RUNNING, worker=worker))
+    return Claim(video_id, row.name, worker, row.stamp)
+
+
+def note_progress(connection: Connection, claim: Claim, activity: str, share: float | None) -> None:
+    values = {"activity": activity, "share": share, "beats": stages.c.beats + 1}
+    connection.execute(update(stages).where(claim.still_held).values(values))
+
+
+def finish_stage(connection: Connection, claim: Claim, state: State, message: str | None) -> bool:
+    """Whether the claim still stood; if not, its results must not be saved."""
+    values = {**_FRESH, "state": state, "message": message, "crashes": 0}
+    return bool(connection.execute(update(stages).where(claim.still_held).values(values)).rowcount)
+
+
+def beats_of(connection: Connection, worker: int) -> dict[tuple[int, str], int]:
+    running = select(stages.c.video_id, stages.c.name, stages.c.beats).where(_held_by(worker))
+    return {(row.video_id, row.name): row.beats for row in connection.execute(running)}
+
+
+def record_crash(connection: Connection, worker: int, cause: str) -> int:
+    """Count it against the stages that the worker held, and return how many those were."""
+    too_often = stages.c.crashes + 1 >= MOST_CRASHES
+    values = {
+        **_FRESH,
+        "crashes": stages.c.crashes + 1,
+        "state": case((too_often, State.FAILED), else_=State.PENDING),
+        "message": case((too_often, cause)),
+    }
+    return connection.execute(update(stages).where(_held_by(worker)).values(values)).rowcount
+
+
+def release_abandoned(connection: Connection) -> None:
+    """A worker holds the advisory lock of its number for as long as it lives."""
+    running = select(stages.c.worker).where(stages.c.state == State.RUNNING).distinct()
+    for worker in connection.scalars(running).all():
+        if connection.scalar(select(func.pg_try_advisory_xact_lock(cast(worker, BigInteger)))):
+            connection.execute(update(stages).where(_held_by(worker)).values(_FRESH))
+
+
+def has_work(connection: Connection, queues: Sequence[str]) -> bool:
+    under_way = (stages.c.state == State.RUNNING) | _READY
+    return bool(connection.scalar(select(exists().where(among(stages.c.queue, queues), under_way))))
+
+
+def _held_by(worker: int) -> ColumnElement[bool]:
+    return (stages.c.state == State.RUNNING) & (stages.c.worker == worker)

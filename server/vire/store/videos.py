@@ -1,0 +1,86 @@
+"""What is known about each video as a whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Literal
+
+from sqlalchemy import Connection, func, select, update
+
+from vire.errors import NotFound
+from vire.store.files import Location, locations_of
+from vire.store.generations import among
+from vire.store.tables import videos
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What decoding a file told about it."""
+
+    kind: Literal["video", "still", "sound"]
+    duration: float
+    width: int
+    height: int
+    frame_rate: str | None
+    """A fraction, such as 30000/1001."""
+    origin: float
+    timecode: str | None
+    has_sound: bool
+    shot_count: int
+
+
+@dataclass(frozen=True)
+class StoredVideo:
+    id: int
+    facts: Facts
+    locations: list[Location]
+
+    def file(self) -> Path:
+        """A copy that is as it was indexed: only that is safe to read and to serve."""
+        for location in self.locations:
+            if location.is_intact():
+                return location.file
+        raise NotFound(f"The file of video {self.id} has been moved, changed or unplugged.")
+
+
+_FACTS = [videos.c[field.name] for field in fields(Facts)]
+_INDEXED = videos.c.kind.is_not(None)
+
+
+def save_facts(connection: Connection, video_id: int, facts: Facts, digest: bytes) -> None:
+    connection.execute(
+        update(videos).where(videos.c.id == video_id).values(digest=digest, **vars(facts))
+    )
+
+
+def find_videos(connection: Connection, video_ids: Sequence[int]) -> dict[int, StoredVideo]:
+    """Those of them that are indexed."""
+    wanted = select(videos.c.id, *_FACTS).where(among(videos.c.id, video_ids), _INDEXED)
+    rows = connection.execute(wanted.order_by(videos.c.id)).all()
+    places = locations_of(connection, [row.id for row in rows])
+    return {row.id: StoredVideo(row.id, Facts(*row[1:]), places[row.id]) for row in rows}
+
+
+def get_video(connection: Connection, video_id: int) -> StoredVideo:
+    if video := find_videos(connection, [video_id]).get(video_id):
+        return video
+    raise NotFound(f"There is no video {video_id}.")
+
+
+def list_videos(connection: Connection, limit: int | None, offset: int) -> list[StoredVideo]:
+    page = select(videos.c.id).where(_INDEXED).order_by(videos.c.id).limit(limit).offset(offset)
+    return list(find_videos(connection, connection.scalars(page).all()).values())
+
+
+def count_indexed(connection: Connection) -> tuple[int, int, float]:
+    """Videos, shots and seconds."""
+    sums = (
+        func.coalesce(func.sum(column), 0) for column in (videos.c.shot_count, videos.c.duration)
+    )
+    count, shots, seconds = connection.execute(select(func.count(), *sums).where(_INDEXED)).one()
+    return count, shots, seconds
+
+
+def get_facts(connection: Connection, video_id: int) -> Facts | None:
+    row = connection.execute(select(*_FACTS).where(videos.c.id == video_id, _INDEXED)).first()
+    return Facts(*row) if row else None

@@ -1,0 +1,29 @@
+"""The application: the REST API under /api/v1, and the pages."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from vire.indexing.background import BackgroundIndexer
+from vire.search.browsing import Browser
+from vire.search.live import LiveSnapshot
+from vire.web.context import Library
+from vire.web.errors import Problem, handle_errors
+from vire.web.guard import Guard
+from vire.web.pages import add_pages
+from vire.web.routes import browse, playback, search, shots, status, transcripts, videos
+
+API = "/api/v1"
+
+
+def create_app(live: LiveSnapshot, indexer: BackgroundIndexer | None = None) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from other hosts.
+    app = FastAPI(title="VIRE", version=version("vire-video"), docs_url=None, redoc_url=None)
+    app.state.library = Library(live.database, live, Browser(live), indexer)
+    problem = {"model": Problem, "description": "The cause, in one sentence."}
+    for routes in (search, browse, videos, transcripts, playback, shots, status):
+        app.include_router(routes.router, prefix=API, responses={"4XX": problem})
+    add_pages(app)
+    handle_errors(app)
+    app.add_middleware(Guard)
+    return app

@@ -1,0 +1,39 @@
+"""Every error is JSON with one sentence that names the cause."""
+
+import json
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+
+from vire.errors import NotFound, VireError, describe_invalid
+from vire.models.cache import ModelUnavailable
+from vire.store.database import DISCONNECTED
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def error_response(status: int, detail: str) -> Response:
+    # ASCII escapes let through whatever a request held, lone surrogates included.
+    return Response(json.dumps({"detail": detail}), status, media_type="application/json")
+
+
+def handle_errors(app: FastAPI) -> None:
+    for kind in (RequestValidationError, VireError, *DISCONNECTED, Exception):
+        app.add_exception_handler(kind, _respond)
+
+
+async def _respond(_: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        return error_response(422, describe_invalid(error.errors()))
+    if isinstance(error, NotFound):
+        return error_response(404, str(error))
+    if isinstance(error, ModelUnavailable):
+        return error_response(503, str(error))
+    if isinstance(error, VireError):
+        return error_response(422, str(error))
+    if isinstance(error, DISCONNECTED):
+        return error_response(503, "The database cannot be reached at the moment.")
+    return error_response(500, "The server failed unexpectedly; its log has the details.")

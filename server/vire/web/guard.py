@@ -1,0 +1,64 @@
+"""Keeps other web sites away from a server that has no log-in."""
+
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from vire.web.errors import error_response
+
+LARGEST_BODY = 2 << 20
+
+_LOOPBACK = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?", re.IGNORECASE)
+_RESPONSE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; "
+    "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
+            await send(message)
+
+        refusal = _refusal(Headers(scope=scope), scope["path"])
+        app = error_response(*refusal) if refusal else self._app
+        return await app(scope, _limited(receive), send_with_headers)
+
+
+def _refusal(headers: Headers, path: str) -> tuple[int, str] | None:
+    host = headers.get("host", "")
+    # A foreign name that resolves to this machine is how DNS rebinding reads local servers.
+    if not _LOOPBACK.fullmatch(host):
+        return 403, "This server answers only to localhost; the Host header names another."
+    foreign_origin = headers.get("origin", f"http://{host}").lower() != f"http://{host}".lower()
+    # Images and media are requested without an Origin. Links to the pages are welcome.
+    foreign_page = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    if foreign_origin or (foreign_page and path.startswith("/api/")):
+        return 403, "Requests from other web sites are refused."
+    return None
+
+
+def _limited(receive: Receive) -> Receive:
+    received = 0
+
+    async def limited() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > LARGEST_BODY:
+            raise HTTPException(413, f"A request may hold at most {LARGEST_BODY >> 20} MiB.")
+        return message
+
+    return limited

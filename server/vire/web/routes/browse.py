@@ -1,0 +1,35 @@
+"""Browsing along time and similarity."""
+
+from typing import Annotated, get_args
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from vire.search.browsing import Likeness
+from vire.search.experts.expert import Level
+from vire.search.query import Fusion, Id
+from vire.search.results import View
+from vire.web.context import OpenLibrary, ReaderScope
+
+router = APIRouter(tags=["search"])
+
+_LEVELS = get_args(Level)
+_LEVEL = f"({'|'.join(_LEVELS)})"
+
+
+class Browse(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    shot: Id
+    levels: str = Field(",".join(_LEVELS), pattern=f"^{_LEVEL}(,{_LEVEL}){{0,2}}$")
+    columns: int = Field(7, ge=1, le=25)
+    rows: int = Field(8, ge=1, le=100)
+    fusion: Fusion = "weighted"
+
+
+@router.get("/browse")
+def browse(asked: Annotated[Browse, Query()], library: OpenLibrary, scope: ReaderScope) -> View:
+    """For the shots around one shot, a column each of the most similar in the library."""
+    levels = frozenset(level for level in _LEVELS if level in asked.levels.split(","))
+    likeness = Likeness(levels, asked.rows, asked.fusion, scope)
+    return library.browser.view(asked.shot, asked.columns, likeness)

@@ -1,0 +1,22 @@
+"""The state of the library and of indexing."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter
+
+from vire.indexing.status import Status, library_status
+from vire.web.context import OpenLibrary, ReaderScope
+
+router = APIRouter(tags=["library"])
+
+_MOST_PROBLEMS = 100
+
+
+@router.get("/status")
+def status(library: OpenLibrary, scope: ReaderScope) -> Status:
+    """`pending` stays above 0 until the folders given to the server have been looked through."""
+    scanning = bool(library.indexer and library.indexer.scanning)
+    found = library_status(library.database, _MOST_PROBLEMS)
+    if not scope.shows("path"):
+        found = replace(found, running=[], problems=[])
+    return replace(found, pending=max(found.pending, int(scanning)))

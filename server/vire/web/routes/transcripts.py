@@ -1,0 +1,86 @@
+"""What is said and written in a video."""
+
+from dataclasses import asdict
+from pathlib import PurePath
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from vire.analysis.transcript import SPOKEN, Segment, Source, one_language
+from vire.errors import NotFound
+from vire.exports.transcripts import write_transcript
+from vire.search.hits import shape_video
+from vire.search.scope import Scope
+from vire.store.segments import segments_of
+from vire.store.videos import get_video
+from vire.web.context import Library, OpenLibrary, PathId, ReaderScope
+
+router = APIRouter(prefix="/videos/{video_id}", tags=["videos"])
+
+_MEDIA_TYPES = {"srt": "application/x-subrip", "vtt": "text/vtt", "txt": "text/plain"}
+
+
+class Selection(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    source: Source | None = Field(None, description="Without it: subtitles and speech.")
+    track: str | None = None
+
+
+class TimedText(BaseModel):
+    start: float
+    end: float
+    text: str
+    language: str | None
+    speaker: str | None
+    source: Source
+    track: str = Field(description="A subtitle's label, or for speech `stream[.channel]`.")
+    marks: list[tuple[int, float]] = Field(description="Known word times: [code point, seconds].")
+
+
+class Transcript(BaseModel):
+    segments: list[TimedText]
+
+
+@router.get("/transcript")
+def transcript(
+    video_id: PathId, which: Annotated[Selection, Query()], library: OpenLibrary, scope: ReaderScope
+) -> Transcript:
+    """Every track's segments, in time order."""
+    _, segments = _select(library, scope, video_id, which)
+    timed = [TimedText(source=source, **asdict(segment)) for source, segment in segments]
+    return Transcript(segments=sorted(timed, key=lambda segment: segment.start))
+
+
+@router.get("/transcript.{format}", response_class=Response)
+def transcript_file(
+    video_id: PathId,
+    format: Literal["srt", "vtt", "txt"],
+    which: Annotated[Selection, Query()],
+    library: OpenLibrary,
+    scope: ReaderScope,
+) -> Response:
+    """As a file to download. Of several subtitle tracks it holds the first, or `track`."""
+    name, segments = _select(library, scope, video_id, which)
+    file_name = quote(f"{PurePath(name).stem}.{format}", safe="")
+    return Response(
+        write_transcript(one_language(segments), format),
+        media_type=f"{_MEDIA_TYPES[format]}; charset=utf-8",
+        headers={"Content-Disposition": f"attachment; filename*=UTF-8''{file_name}"},
+    )
+
+
+def _select(
+    library: Library, scope: Scope, video_id: int, which: Selection
+) -> tuple[str, list[tuple[Source, Segment]]]:
+    """The video's name, and the segments asked for."""
+    sources = [which.source] if which.source else SPOKEN
+    with library.database.read() as connection:
+        name = shape_video(get_video(connection, video_id), scope).name
+        segments = segments_of(connection, video_id, sources if scope.shows("transcript") else [])
+    chosen = [pair for pair in segments if which.track in (None, pair[1].track)]
+    if segments and not chosen:
+        raise NotFound(f"Video {video_id} has no track {which.track!r}.")
+    return name, chosen

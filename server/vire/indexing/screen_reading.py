@@ -1,7 +1,9 @@
 """The text that a file shows on screen, with when it comes and goes."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, pairwise
@@ -23,6 +25,9 @@ _ACTIVITY = "reading text on screen"
 _VIDEO_PIXELS = (640 * 360, 1920 * 1080)
 _STILL_PIXELS = (1_000_000, 12_000_000)
 _LONGEST_SIDE = 16_384
+_LOOKS_AHEAD = 4
+
+Look = tuple[int, "Frame"]
 
 
 def read_screen_text(path: Path, report: Report) -> list[Segment]:
@@ -47,14 +52,16 @@ def read_screen_text(path: Path, report: Report) -> list[Segment]:
             return Page(frame.rgb, view, detail, load_networks())
 
         watcher = Watcher(view)
-        for number, frame in _looks(video, chain(opening, frames)):
-            watcher.look(number, frame.grey(view), partial(open_page, frame))
-            report(_ACTIVITY, _share(frame.time, video.stated_duration))
-        blocks = join_blocks(watcher.lines)
+        stated_duration = video.stated_duration
+        with ThreadPoolExecutor(1) as decoder:
+            for number, frame in _ahead(_looks(video, chain(opening, frames)), decoder):
+                watcher.look(number, frame.grey(view), partial(open_page, frame))
+                report(_ACTIVITY, _share(frame.time, stated_duration))
+        blocks = join_blocks(watcher.lines())
         return [replace(block, end=min(block.end, video.duration)) for block in blocks]
 
 
-def _looks(video: "Video", frames: Iterator["Frame"]) -> Iterator[tuple[int, "Frame"]]:
+def _looks(video: "Video", frames: Iterator["Frame"]) -> Iterator[Look]:
     """The frame that is showing at each tick of the watcher's clock, with the tick's number."""
     from vire.analysis.screen_text.watcher import LOOKS_PER_SECOND, SWEEP_LOOKS
 
@@ -66,6 +73,14 @@ def _looks(video: "Video", frames: Iterator["Frame"]) -> Iterator[tuple[int, "Fr
         # A frame that is held for long has nothing more to show after one sweep.
         for number in chain(ticks[:SWEEP_LOOKS], ticks[SWEEP_LOOKS:][-1:]):
             yield number, frame
+
+
+def _ahead(looks: Iterator[Look], decoder: Executor) -> Iterator[Look]:
+    """Decoding goes on while the networks run."""
+    coming = deque(decoder.submit(next, looks, None) for _ in range(_LOOKS_AHEAD))
+    while look := coming.popleft().result():
+        coming.append(decoder.submit(next, looks, None))
+        yield look
 
 
 def _fitted(display: "Display", pixels: int) -> tuple[int, int]:

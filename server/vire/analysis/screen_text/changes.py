@@ -33,17 +33,20 @@ class Changes:
 
     def unread(self, edges: np.ndarray, known: Sequence[Box]) -> list[Box]:
         """Bands across the picture with new strokes, moving or not."""
-        return _bands(self._unread_strokes(edges, known), _SOME_TEXT)
+        return _bands(_evidence(self._unread_strokes(edges, known)) >= _SOME_TEXT, edges)
 
     def arrived(self, recent: Sequence[np.ndarray], known: Sequence[Box]) -> list[Box]:
         """Bands where many strokes came lately and now hold still, as captions do."""
         edges = recent[-1]
         is_steady = np.abs(edges - recent[-2]) * 4 < np.abs(edges)
-        strokes = self._unread_strokes(edges, known) * is_steady
-        captions = _bands(strokes * _is_new(edges, recent[0]), _A_CAPTION)
-        if not captions:
+        unread = self._unread_strokes(edges, known)
+        steady = unread * is_steady
+        evidence = _evidence(steady * _is_new(edges, recent[0]))
+        if evidence.max() < _A_CAPTION:
             return []
-        bands = _bands(strokes, _SOME_TEXT)
+        # In a busy picture that moves, many strokes fall on others by chance.
+        captions = _bands(evidence >= np.maximum(_A_CAPTION, _evidence(unread) / 2), edges)
+        bands = _bands(_evidence(steady) >= _SOME_TEXT, edges)
         return [band for band in bands if any((band & caption).area for caption in captions)]
 
     def mark_seen(self, edges: np.ndarray, band: Box) -> None:
@@ -68,13 +71,18 @@ def _is_new(edges: np.ndarray, before: np.ndarray) -> np.ndarray:
     return (np.abs(before) * 2 < np.abs(edges)) | ((before ^ edges) < 0)
 
 
-def _bands(strokes: np.ndarray, least: int) -> list[Box]:
-    """A stroke has two sides, so rising and falling edges must both be there."""
-    evidence = np.minimum(_window_sums(strokes), _window_sums(-strokes)).max(axis=1)
-    whole = Box.of(strokes)
-    rows = np.flatnonzero(evidence >= least).tolist()
+def _bands(windows: np.ndarray, edges: np.ndarray) -> list[Box]:
+    whole = Box.of(edges)
+    rows = np.flatnonzero(windows.any(axis=1)).tolist()
     bands = [Box(0, row * _CELL, whole.right, (row + _WINDOW[1]) * _CELL) for row in rows]
-    return merge_overlapping([band.grown(0, _MARGIN) & whole for band in bands])
+    bands = merge_overlapping([band.grown(0, _MARGIN) for band in bands])
+    # The detector takes multiples of 32 rows, so the rest may as well be picture.
+    return merge_overlapping([band.grown(0, -band.height % 32 // 2) & whole for band in bands])
+
+
+def _evidence(strokes: np.ndarray) -> np.ndarray:
+    """A stroke has two sides, so rising and falling edges must both be there."""
+    return np.minimum(_window_sums(strokes), _window_sums(-strokes))
 
 
 def _window_sums(strokes: np.ndarray) -> np.ndarray:

@@ -18,8 +18,8 @@ _CLEAR_SCORE = 0.7
 # and run them together, and above the second a closer look tells it nothing more.
 _SMALL = 11
 _LARGE = 24
-_LEAST_HEIGHT = 5
-_CLOSE_MARGIN = (32, 8)
+_SHORTEST = 8
+_MARGIN = (32, 8)
 _CLOSE_PIXELS = 4_000_000
 
 
@@ -47,16 +47,18 @@ class Page:
         self._zoom = min(max(2, round(self._scale.min())), most)
 
     def find(self, band: Box, is_known: Callable[[Box], bool]) -> list[Outline]:
-        """The lines that lie wholly in `band`, other than those that are known."""
-        coarse = [
-            outline
-            for outline in self._detect(self._view[band.pixels], band)
-            if _is_oblong(outline) and not (is_known(outline.box) or self._is_cut(outline, band))
-        ]
-        doubts = [o.box.grown(*_CLOSE_MARGIN) & self._whole for o in coarse if _is_doubtful(o)]
-        close = [o for region in merge_overlapping(doubts) for o in self._look_closely(region)]
+        """The lines in `band`, other than those that are known."""
+        coarse = self._detect_whole(band, 1, is_known)
+        doubts = [o.box.grown(*_MARGIN) & self._whole for o in coarse if _is_doubtful(o)]
         clear = [o for o in coarse if o.score >= _LEAST_SCORE and not _is_doubtful(o)]
-        close = _not_covered([o for o in close if not is_known(o.box)], by=clear)
+
+        def is_settled(box: Box) -> bool:
+            return is_known(box) or any(covers(outline.box, box) for outline in clear)
+
+        close: list[Outline] = []
+        for region in merge_overlapping(doubts):
+            found = self._detect_whole(region, self._zoom, is_settled)
+            close += _not_covered([o for o in found if o.score >= _LEAST_SCORE], by=close)
         return _not_covered(clear, by=close) + close
 
     def read(self, outline: Outline) -> tuple[str, float]:
@@ -66,30 +68,28 @@ class Page:
     def _detail(self) -> np.ndarray:
         return self._render(self._detail_size)
 
-    def _look_closely(self, region: Box) -> list[Outline]:
-        found = self._detect_enlarged(region)
-        if any(self._is_cut(o, region) and _is_level_with(o.box, region) for o in found):
-            # The coarse pass saw only a part of the line.
-            region = region.grown(self._whole.width, 0) & self._whole
-            found = self._detect_enlarged(region)
+    def _detect_whole(
+        self, region: Box, zoom: float, is_known: Callable[[Box], bool]
+    ) -> list[Outline]:
+        """New lines, from a larger region if this one turns out to cut through some."""
+        found = [o for o in self._detect(region, zoom) if not is_known(o.box)]
+        cut = [o.box for o in found if o.score >= _LEAST_SCORE and self._is_cut(o, region)]
+        if cut:
+            for box in cut:
+                region |= box.grown(self._whole.width, box.height) & self._whole
+            found = [o for o in self._detect(region, zoom) if not is_known(o.box)]
         return [outline for outline in found if not self._is_cut(outline, region)]
 
-    def _detect_enlarged(self, region: Box) -> list[Outline]:
-        source = Box.around(np.reshape(region, (2, 2)) * self._scale)
-        size = round(region.width * self._zoom), round(region.height * self._zoom)
-        method = cv2.INTER_AREA if source.width > 1.5 * size[0] else cv2.INTER_LINEAR
-        image = cv2.resize(self._detail[source.pixels], size, interpolation=method)
-        return [
-            outline
-            for outline in self._detect(image, region)
-            if outline.score >= _LEAST_SCORE
-            and outline.height * self._zoom >= _LEAST_HEIGHT
-            and _is_oblong(outline)
-        ]
-
-    def _detect(self, image: np.ndarray, region: Box) -> list[Outline]:
-        outlines = trace_outlines(self._networks.text_map(image))
+    def _detect(self, region: Box, zoom: float) -> list[Outline]:
+        image = self._view[region.pixels] if zoom == 1 else self._enlarged(region, zoom)
+        outlines = filter(_may_be_a_line, trace_outlines(self._networks.text_map(image)))
         return [outline.placed(region, Box.of(image)[2:]) for outline in outlines]
+
+    def _enlarged(self, region: Box, zoom: float) -> np.ndarray:
+        source = Box.around(np.reshape(region, (2, 2)) * self._scale)
+        size = round(region.width * zoom), round(region.height * zoom)
+        method = cv2.INTER_AREA if source.width > 1.5 * size[0] else cv2.INTER_LINEAR
+        return cv2.resize(self._detail[source.pixels], size, interpolation=method)
 
     def _is_cut(self, outline: Outline, region: Box) -> bool:
         """Whether the line runs out of `region` into the rest of the picture."""
@@ -108,14 +108,10 @@ def _not_covered(outlines: list[Outline], by: list[Outline]) -> list[Outline]:
     return [o for o in outlines if not any(covers(other.box, o.box) for other in by)]
 
 
-def _is_oblong(outline: Outline) -> bool:
+def _may_be_a_line(outline: Outline) -> bool:
     """A square holds one character at most, and far more often a wheel or a window."""
-    return outline.length >= 1.2 * outline.height
+    return outline.length >= max(_SHORTEST, 1.2 * outline.height)
 
 
 def _is_doubtful(outline: Outline) -> bool:
     return outline.height < (_SMALL if outline.score >= _CLEAR_SCORE else _LARGE)
-
-
-def _is_level_with(box: Box, region: Box) -> bool:
-    return region.top <= box.top and box.bottom <= region.bottom

@@ -1,5 +1,6 @@
 """Watching a video for text: follow the lines that are known, and read only what is new."""
 
+import statistics
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,8 +10,8 @@ import numpy as np
 from vire.analysis.screen_text.boxes import Box
 from vire.analysis.screen_text.changes import Changes, edges_of
 from vire.analysis.screen_text.finding import Page, covers
-from vire.analysis.screen_text.following import Pattern
-from vire.analysis.screen_text.lines import LONGEST_GAP, Line, absorb, is_text
+from vire.analysis.screen_text.following import STILL, Pattern, Step, Trail, opposite
+from vire.analysis.screen_text.lines import LONGEST_GAP, Line, absorb, is_long, is_text
 from vire.analysis.screen_text.outlines import Outline
 
 LOOKS_PER_SECOND = 3
@@ -18,32 +19,41 @@ SWEEP_LOOKS = 6
 """Strokes that never hold still are read once in this many looks."""
 _ARRIVAL_LOOKS = 4
 _REMEMBERED_LOOKS = 2 * SWEEP_LOOKS
+_HALF_A_LOOK = 0.5 / LOOKS_PER_SECOND
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Followed:
     line: Line
-    pattern: Pattern
+    trail: Trail
+    intact_until: float
 
 
 class Watcher:
-    """Give it a view `LOOKS_PER_SECOND` times a second, and a page when it asks for one."""
+    """Give it a grey view `LOOKS_PER_SECOND` times a second, and a page when it asks for one."""
 
     def __init__(self, size: tuple[int, int]) -> None:
-        self.lines: list[Line] = []
+        self._lines: list[Line] = []
         self._changes = Changes(size)
         self._looks: deque[tuple[float, np.ndarray]] = deque(maxlen=_REMEMBERED_LOOKS)
         self._followed: list[_Followed] = []
         self._lately_lost: list[Line] = []
+        self._drift = STILL
+
+    def lines(self) -> list[Line]:
+        return [line for line in self._lines if is_text(line.text, line.confidence)]
 
     def look(self, number: int, grey: np.ndarray, open_page: Callable[[], Page]) -> None:
         time, edges = number / LOOKS_PER_SECOND, edges_of(grey)
         self._looks.append((time, edges))
         self._follow(time, edges)
-        bands = self._bands_to_read(edges, is_sweep=number % SWEEP_LOOKS == 0)
-        if not bands:
-            return
-        page = open_page()
+        is_sweep = number % SWEEP_LOOKS == 0
+        if bands := self._bands_to_read(edges, is_sweep):
+            self._read_bands(open_page(), bands, edges)
+        if is_sweep:
+            self._drop_remnants()
+
+    def _read_bands(self, page: Page, bands: list[Box], edges: np.ndarray) -> None:
         for band in bands:
             self._changes.mark_seen(edges, band)
             for outline in page.find(band, self._is_known):
@@ -52,73 +62,91 @@ class Watcher:
     def _follow(self, time: float, edges: np.ndarray) -> None:
         self._lately_lost = [line for line in self._lately_lost if time - line.end <= LONGEST_GAP]
         for followed in self._followed.copy():
-            box = followed.pattern.locate(edges, followed.line.last_box)
-            if box is None:
+            trail = followed.trail.advanced(edges, self._drift)
+            if trail is None:
                 self._lose(followed)
-            else:
-                followed.line.last_box, followed.line.end = box, _shortly_after(time)
+                self._changes.forget(followed.trail.box)
+                continue
+            if followed.trail.is_intact and not trail.is_intact:
+                self._changes.forget(trail.box)
+            followed.trail = trail
+            followed.line.end, followed.line.last_box = time + _HALF_A_LOOK, trail.box
+            if trail.is_intact:
+                followed.intact_until = followed.line.end
+        self._drift = _commonest_move([followed.trail.step for followed in self._followed])
+
+    def _drop_remnants(self) -> None:
+        """Where a sweep reads nothing, the edges that are left belong to the picture behind."""
+        for followed in [followed for followed in self._followed if not followed.trail.is_intact]:
+            followed.line.end = followed.intact_until
+            self._lose(followed)
 
     def _lose(self, followed: _Followed) -> None:
-        self._followed = [other for other in self._followed if other is not followed]
+        self._followed.remove(followed)
         self._lately_lost.append(followed.line)
-        self._changes.forget(followed.line.last_box)
 
     def _bands_to_read(self, edges: np.ndarray, is_sweep: bool) -> list[Box]:
-        known = [followed.line.last_box for followed in self._followed]
         if is_sweep:
-            return self._changes.unread(edges, known)
+            return self._changes.unread(edges, self._known())
         recent = [edges for _, edges in self._looks][-_ARRIVAL_LOOKS:]
-        return self._changes.arrived(recent, known)
+        return self._changes.arrived(recent, self._known()) if len(recent) > 1 else []
+
+    def _known(self) -> list[Box]:
+        return [followed.trail.box for followed in self._followed if followed.trail.is_intact]
 
     def _is_known(self, box: Box) -> bool:
-        return any(covers(followed.line.last_box, box) for followed in self._followed)
+        return any(covers(known, box) for known in self._known())
 
     def _read(self, page: Page, outline: Outline) -> None:
         time, edges = self._looks[-1]
         box = outline.box & Box.of(edges)
-        if not box.area:
-            return
-        pattern = Pattern(edges, box)
-        if self._is_rolling_in(pattern, box):
-            self._changes.forget(box)
+        is_half_hidden = self._drift[1] and (box.top == 0 or box.bottom == len(edges))
+        if is_half_hidden or not box.area:
             return
         text, confidence = page.read(outline)
-        if not is_text(text, confidence):
+        # Print too poor to read is followed all the same, or it would be tried at every sweep.
+        if not (is_text(text, confidence) or is_long(text)):
             return
-        for outgrown in [
-            followed for followed in self._followed if covers(box, followed.line.last_box)
-        ]:
-            self._lose(outgrown)
-        start, first_box = self._trace_back(pattern, box)
-        reading = Line(text, confidence, start, _shortly_after(time), first_box, box)
-        self._followed.append(_Followed(self._record(reading), pattern))
+        trail, start, first_box = self._trace_back(Pattern(edges, box), box)
+        reading = Line(text, confidence, start, time + _HALF_A_LOOK, first_box, box)
+        replaced = [followed for followed in self._followed if _gives_way(followed.trail, box)]
+        for followed in replaced:
+            self._lose(followed)
+        line = self._record(reading)
+        for old in (followed.line for followed in replaced if followed.line is not line):
+            old.end = max(old.start + _HALF_A_LOOK, start - _HALF_A_LOOK)
+        self._followed.append(_Followed(line, trail, line.end))
 
-    def _trace_back(self, pattern: Pattern, box: Box) -> tuple[float, Box]:
-        """When and where the line came into view."""
-        start = self._looks[-1][0]
-        for time, edges in reversed(self._looks):
-            if (earlier := pattern.locate(edges, box)) is None:
+    def _trace_back(self, pattern: Pattern, box: Box) -> tuple[Trail, float, Box]:
+        """The trail of a line that has just been read, and when and where it came into view."""
+        past = [Trail(pattern, box)]
+        for _, edges in list(self._looks)[-2::-1]:
+            earlier = past[-1].advanced(edges, opposite(self._drift))
+            if earlier is None or not earlier.is_intact:
                 break
-            start, box = time, earlier
-        return start, box
-
-    def _is_rolling_in(self, pattern: Pattern, box: Box) -> bool:
-        """A line at the top or bottom edge is half hidden, unless it has been standing there."""
-        if len(self._looks) < 2:
-            return False
-        edges = self._looks[-2][1]
-        at_edge = box.top == 0 or box.bottom == len(edges)
-        return at_edge and pattern.locate(edges, box) != box
+            past.append(earlier)
+        step = past[1].step if len(past) > 1 else None
+        return (
+            Trail(pattern, box, step and opposite(step)),
+            self._looks[-len(past)][0],
+            past[-1].box,
+        )
 
     def _record(self, reading: Line) -> Line:
         """The line that `reading` continues, or else itself."""
-        for n, line in reversed(list(enumerate(self._lately_lost))):
-            if absorb(line, reading):
+        for n in reversed(range(len(self._lately_lost))):
+            if absorb(self._lately_lost[n], reading):
                 return self._lately_lost.pop(n)
-        self.lines.append(reading)
+        self._lines.append(reading)
         return reading
 
 
-def _shortly_after(time: float) -> float:
-    """When a line that is gone by the next look went, as near as can be told."""
-    return time + 0.5 / LOOKS_PER_SECOND
+def _gives_way(trail: Trail, box: Box) -> bool:
+    """Whether a line that is read in `box` takes the place of the one on `trail`."""
+    return covers(box, trail.box) or (not trail.is_intact and covers(trail.box, box))
+
+
+def _commonest_move(steps: list[Step | None]) -> Step:
+    """Lines that quiver by a pixel are standing still."""
+    moves = [step for step in steps if step and max(map(abs, step)) > 1]
+    return statistics.mode(moves) if moves else STILL

@@ -49,10 +49,11 @@ class CpuImageEncoder:
 class CpuTextEncoder:
     def __init__(self, folder: Path) -> None:
         self._tower = _Tower(folder / "text.xml", streams=1)
+        self._table = np.load(folder / "tokens.npy", mmap_mode="r")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # A user's "<pad>" or "<eos>" is text like any other.
         self._tokenizer.encode_special_tokens = True
 
     def embed(self, text: str) -> np.ndarray:
         # The network was trained on lower case only.
-        return self._tower(np.array(self._tokenizer.encode(text.lower()).ids, np.int64))
+        return self._tower(self._table[self._tokenizer.encode(text.lower()).ids].astype(np.float32))

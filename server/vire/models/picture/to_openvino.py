@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import openvino
 import torch
 from tokenizers import Tokenizer
@@ -18,7 +19,8 @@ def convert(source: Path, target: Path) -> None:
         raise ValueError("it is not a fixed-resolution SigLIP or SigLIP2 checkpoint")
     image, text = ImageTower(checkpoint, source), TextTower(checkpoint)
     _save(image, torch.zeros(1, image.side, image.side, 3, dtype=torch.uint8), target / "image.xml")
-    _save(text, torch.zeros(1, text.length, dtype=torch.int64), target / "text.xml")
+    _save(text, torch.zeros(1, text.length, text.table.shape[1]), target / "text.xml")
+    np.save(target / "tokens.npy", text.table)
 
     # The network reads its answer off the last position, so padding is part of the input.
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))

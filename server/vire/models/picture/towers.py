@@ -30,10 +30,24 @@ class ImageTower(torch.nn.Module):
 
 
 class TextTower(torch.nn.Module):
+    """Takes rows of `table`, one per token. Inside the graph, its 400 MB would load slowly."""
+
     def __init__(self, checkpoint: torch.nn.Module) -> None:
         super().__init__()
         self.checkpoint = checkpoint
         self.length: int = checkpoint.config.text_config.max_position_embeddings
+        embeddings = checkpoint.text_model.embeddings
+        self.table = embeddings.token_embedding.weight.detach().half().numpy()
+        embeddings.token_embedding = self._given = _Given()
 
-    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
-        return self.checkpoint.get_text_features(tokens).pooler_output
+    def forward(self, vectors: torch.Tensor) -> torch.Tensor:
+        self._given.vectors = vectors
+        unused_tokens = torch.zeros(1, self.length, dtype=torch.int64)
+        return self.checkpoint.get_text_features(unused_tokens).pooler_output
+
+
+class _Given(torch.nn.Module):
+    vectors: torch.Tensor
+
+    def forward(self, _: torch.Tensor) -> torch.Tensor:
+        return self.vectors

@@ -56,9 +56,8 @@ class _Transcription:
         fresh = filter(worth_reading, pack_windows(self._utterances(path, origin)))
         while first := next(self._queue(fresh), None):
             # Lazy, so that the first windows are encoded while the next are being found.
-            batch, to_hear = tee(
-                islice(chain([first], self._queue(fresh)), self._whisper.batch_size)
-            )
+            waiting = chain([first], self._queue(fresh))
+            batch, to_hear = tee(islice(waiting, self._whisper.batch_size))
             heard = self._whisper.hear((window.samples for window, _ in to_hear), self._pulse)
             windows, tries = zip(*batch, strict=True)
             for job in zip(windows, tries, self._read(windows, heard), strict=True):

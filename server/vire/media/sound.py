@@ -1,9 +1,12 @@
 """A file's sound: every channel of every track, on the picture's clock."""
 
 import heapq
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
+from typing import cast
 
 import av
 import numpy as np
@@ -19,6 +22,8 @@ _BLOCK = 60 * RATE
 # Containers round timestamps, so samples are counted until the two disagree by more than this.
 _SLACK = RATE // 20
 _LOUDEST = 16.0
+# Seconds by which a broadcast may send its picture and its sound apart.
+_INTERLEAVING = 3.0
 
 
 def stated_duration(path: Path) -> float | None:
@@ -75,14 +80,12 @@ def _split_at_blocks(pieces: Iterator[tuple[int, Samples]]) -> Iterator[tuple[in
 
 def _placed(container: InputContainer, number: int, origin: float) -> Iterator[tuple[int, Samples]]:
     """Resampled pieces, each with the position of its first sample."""
-    clock = Clock(usual_step=0.02, may_jump=bool(container.format.flags & Flags.ts_discont.value))
     position: int | None = None
-    for _, frames in groupby(_decoded(container, number), key=_format):
+    for _, frames in groupby(_timed(container, number), key=lambda timed: _format(timed[1])):
         # Packed, because PyAV miscounts the planes of eight channels or more.
         resampler = av.AudioResampler("flt", rate=RATE)
-        for frame in frames:
-            time = clock.tick(frame.time, frame.samples / frame.sample_rate)
-            stated = round((time + clock.origin - origin) * RATE)
+        for time, frame in frames:
+            stated = round((time - origin) * RATE)
             if position is None or abs(stated - position) > _SLACK:
                 position = stated
             frame.pts = None
@@ -95,19 +98,53 @@ def _format(frame: av.AudioFrame) -> tuple[str, str, int]:
     return frame.format.name, frame.layout.name, frame.sample_rate
 
 
-def _decoded(container: InputContainer, number: int) -> Iterator[av.AudioFrame]:
+class _UnbrokenPicture:
+    """The latest span of a broadcast's picture: it tells a gap in the sound from a splice."""
+
+    def __init__(self) -> None:
+        self._start = self._end = -math.inf
+
+    def note(self, packet: av.Packet) -> None:
+        if packet.dts is not None and packet.time_base:
+            time = float(packet.dts * packet.time_base)
+            if abs(time - self._end) > _INTERLEAVING:
+                self._start = time
+            self._end = time
+
+    def covers(self, start: float, end: float) -> bool:
+        return self._start - _INTERLEAVING < start and end < self._end + _INTERLEAVING
+
+
+def _timed(container: InputContainer, number: int) -> Iterator[tuple[float, av.AudioFrame]]:
+    """Frames with their time on the file's clock, which is mended as it is for the picture."""
+    may_jump = bool(container.format.flags & cast(int, Flags.ts_discont.value))
+    clock, picture = Clock(usual_step=0.02, may_jump=may_jump), _UnbrokenPicture()
+    previous, gaps = math.inf, 0.0
+    for frame in _decoded(container, number, picture if may_jump else None):
+        stamp = frame.time
+        if stamp is not None:
+            # The clock would close a long gap, so it is not shown those that are real.
+            if stamp - previous > 2 * _INTERLEAVING and picture.covers(previous, stamp):
+                gaps += stamp - previous
+            previous, stamp = stamp, stamp - gaps
+        yield clock.tick(stamp, frame.samples / frame.sample_rate) + clock.origin + gaps, frame
+
+
+def _decoded(
+    container: InputContainer, number: int, picture: _UnbrokenPicture | None
+) -> Iterator[av.AudioFrame]:
     """Whatever can be decoded: damage costs only the packets that it touches."""
-    stream = container.streams.audio[number]
-    if stream.codec_context is None:
+    sound = container.streams.audio[number]
+    if sound.codec_context is None:
         return
-    for other in container.streams:
-        if other.index != stream.index:
-            other.discard = Discard.all
-    try:
-        for packet in container.demux(stream):
-            try:
-                yield from stream.decode(packet)
-            except av.FFmpegError:
+    wanted = [sound, *(container.streams.video[:1] if picture else ())]
+    for stream in container.streams:
+        if stream not in wanted:
+            stream.discard = Discard.all
+    with suppress(av.InvalidDataError, av.EOFError):
+        for packet in container.demux(wanted):
+            if picture and packet.stream is not sound:
+                picture.note(packet)
                 continue
-    except (av.InvalidDataError, av.EOFError):
-        return
+            with suppress(av.FFmpegError):
+                yield from sound.decode(packet)

@@ -20,7 +20,7 @@ _LEAST_BELIEF = 0.08
 _LEAST_CONFIDENCE = 0.2
 _CONFIDENCE_WITHOUT_VOICE = 0.6
 _REACH = round(0.3 * FRAMES_PER_SECOND)
-_LEAST_MISSED = 1.0
+_LEAST_MISSED = 1.4
 
 
 def worth_reading(window: Speech) -> bool:

@@ -29,4 +29,4 @@ def restore_pitch(frames: Samples) -> Samples:
 def _band(samples: Samples, low: float, high: float) -> Samples:
     hertz = np.fft.rfftfreq(len(samples), 1 / RATE)
     gain = np.interp(hertz, [0.7 * low, 1.1 * low, 0.9 * high, 1.4 * high], [0, 1, 1, 0])
-    return np.fft.irfft(np.fft.rfft(samples) * gain.astype(np.float32))
+    return np.fft.irfft(np.fft.rfft(samples) * gain).astype(np.float32)

@@ -14,8 +14,8 @@ _BANDS = 40
 _COSINES = np.cos(np.pi / _BANDS * np.outer(np.arange(_BANDS) + 0.5, np.arange(1, 25)))
 _STEPS_TO_TRUST = 60
 _REMEMBERED_SENTENCES = 3
-_CHANGE = 0.17
-_CHANGE_WITHOUT_PAUSE = 0.24
+_CHANGE = 0.15
+_CHANGE_WITHOUT_PAUSE = 0.22
 _BREATH = 0.3
 
 

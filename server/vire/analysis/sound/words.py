@@ -16,6 +16,8 @@ _OPENING = tuple("\"'“‘«¿¡$€£#")
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»」]*$")
 _TITLE = re.compile(r"\s(Mr|Mrs|Ms|Dr|Prof|St|[A-Z]|(\w\.)+\w)\.$")
 _CLAUSE_END = (",", ";", ":", "，", "、", "،")
+_AUDIBLE = 0.3
+_DETECTION_LAG = 2
 _LONG_PAUSE = 2.0
 _LONGEST_SENTENCE = 15.0
 
@@ -80,7 +82,7 @@ def spoken_words(words: Sequence[Word]) -> list[Word]:
 def place_words(words: Sequence[Word], window: Speech) -> list[Word]:
     """Correct alignment's habit of handing each pause to the word after it."""
     joints = window.joints().tolist()
-    placed = [_on_one_side(_tightened(word, window), joints, window) for word in words]
+    placed = [_on_the_voice(_tightened(word, window), joints, window) for word in words]
     for n, (word, following) in enumerate(pairwise(placed)):
         opens = n == 0 or _SENTENCE_END.search(placed[n - 1].text)
         between = [joint for joint in joints if word.last < joint <= following.first]
@@ -97,11 +99,13 @@ def _tightened(word: Word, window: Speech) -> Word:
     return replace(word, first=min(max(word.first, last - longest), last), last=last)
 
 
-def _on_one_side(word: Word, joints: list[int], window: Speech) -> Word:
+def _on_the_voice(word: Word, joints: list[int], window: Speech) -> Word:
+    """On the side of any joint that has most of its voice, and starting with that voice."""
     inside = [joint for joint in joints if word.first < joint <= word.last]
     sides = pairwise([word.first, *inside, word.last + 1])
     first, stop = max(sides, key=lambda side: window.voice[side[0] : side[1]].sum())
-    return replace(word, first=first, last=stop - 1)
+    silence = int((window.voice[first:stop] > _AUDIBLE).argmax())
+    return replace(word, first=first + max(0, silence - _DETECTION_LAG), last=stop - 1)
 
 
 def split_sentences(words: Sequence[Word], window: Speech) -> Iterator[Sequence[Word]]:

@@ -83,7 +83,7 @@ class Whisper:
             intra_threads=threads,
         )
         self._encode = (
-            self._encode_on_gpu
+            self._encode_in_model
             if device == "cuda"
             else _cpu_encoder(folder, self._workers, threads)
         )
@@ -121,7 +121,7 @@ class Whisper:
             languages[from_whisper(token[2:-2])] += probability
         return dict(languages)
 
-    def _encode_on_gpu(self, spectrogram: Samples) -> Samples:
+    def _encode_in_model(self, spectrogram: Samples) -> Samples:
         features = self._model.encode(_view(spectrogram), to_cpu=True)
         return np.array(features.to(ctranslate2.DataType.float32))
 

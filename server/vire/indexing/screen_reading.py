@@ -27,6 +27,7 @@ _STILL_PIXELS = (1_000_000, 12_000_000)
 _LONGEST_SIDE = 16_384
 _LOOKS_AHEAD = 4
 
+Size = tuple[int, int]
 Look = tuple[int, "Frame"]
 
 
@@ -44,19 +45,15 @@ def read_screen_text(path: Path, report: Report) -> list[Segment]:
             return []
         frames = video.frames()
         opening = list(islice(frames, 2))
-        limits = _VIDEO_PIXELS if len(opening) > 1 else _STILL_PIXELS
-        view, detail = (_fitted(video.display, pixels) for pixels in limits)
-        view = (max(32, round(view[0] / 32) * 32), max(32, round(view[1] / 32) * 32))
-
-        def open_page(frame: "Frame") -> Page:
-            return Page(frame.rgb, view, detail, load_networks())
-
-        watcher = Watcher(view)
+        view, detail = _sizes(video.display, is_still=len(opening) == 1)
+        watcher, networks = Watcher(view), load_networks()
         stated_duration = video.stated_duration
         with ThreadPoolExecutor(1) as decoder:
             for number, frame in _ahead(_looks(video, chain(opening, frames)), decoder):
-                watcher.look(number, frame.grey(view), partial(open_page, frame))
-                report(_ACTIVITY, _share(frame.time, stated_duration))
+                pulse = partial(report, _ACTIVITY, _share(frame.time, stated_duration))
+                pulse()
+                page = Page(frame.rgb, view, detail, networks, pulse)
+                watcher.look(number, frame.grey(view), page)
         blocks = join_blocks(watcher.lines())
         return [replace(block, end=min(block.end, video.duration)) for block in blocks]
 
@@ -83,9 +80,15 @@ def _ahead(looks: Iterator[Look], decoder: Executor) -> Iterator[Look]:
         yield look
 
 
-def _fitted(display: "Display", pixels: int) -> tuple[int, int]:
-    factor = math.sqrt(pixels / (display.width * display.height))
-    return display.fitted(min(_LONGEST_SIDE, round(max(display.width, display.height) * factor)))
+def _sizes(display: "Display", is_still: bool) -> tuple[Size, Size]:
+    """Where to look for text, in whole cells of the detector, and where to read it."""
+    longest, area = max(display.width, display.height), display.width * display.height
+    view, detail = (
+        display.fitted(min(_LONGEST_SIDE, round(longest * math.sqrt(pixels / area))))
+        for pixels in (_STILL_PIXELS if is_still else _VIDEO_PIXELS)
+    )
+    width, height = (32 * max(1, round(side / 32)) for side in view)
+    return (width, height), detail
 
 
 def _share(time: float, duration: float | None) -> float | None:

@@ -20,6 +20,7 @@ _WIDEST_STRIP = 4096
 # Each new input shape costs as much as a few runs, so inputs are padded to a few shapes.
 _STRIP_STEP = 64
 _MAP_STEP = 32
+_LEAST_SPACE = 0.3
 
 _loading = threading.Lock()
 
@@ -69,13 +70,21 @@ class TextNetworks:
 
 
 def decode(steps: np.ndarray, alphabet: list[str]) -> tuple[str, float]:
-    """Greedy CTC decoding: a run of one symbol counts once, and symbol 0 parts the runs."""
+    """Greedy CTC decoding: a run of one symbol counts once, and symbol 0 parts the runs.
+
+    The last symbol is the space. A narrow one is spread over steps and wins none of them, so
+    its probability is added up between each character and the next.
+    """
     best = steps.argmax(axis=1)
+    best[best == len(alphabet) - 1] = 0
     kept = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
     if not len(kept):
         return "", 0.0
-    text = "".join(alphabet[symbol] for symbol in best[kept])
-    return " ".join(text.split()), float(steps[kept, best[kept]].mean())
+    is_spaced = np.add.reduceat(steps[:, -1], kept) >= _LEAST_SPACE
+    text = "".join(
+        alphabet[s] + " " * space for s, space in zip(best[kept], is_spaced.tolist(), strict=True)
+    )
+    return text.strip(), float(steps[kept, best[kept]].mean())
 
 
 def _bundled(name: str) -> Path:

@@ -30,17 +30,22 @@ class Networks(Protocol):
 
 
 class Page:
-    """One picture, which `render` gives as RGB at any size.
+    """One picture, which `render` gives as RGB at any size, and only when it is needed.
 
     Text is looked for, and places are given, at the modest size `view`. It is read at `detail`.
+    A dense page takes long, so `pulse` is called before each run of a network.
     """
 
     def __init__(
-        self, render: Callable[[Size], np.ndarray], view: Size, detail: Size, networks: Networks
+        self,
+        render: Callable[[Size], np.ndarray],
+        view: Size,
+        detail: Size,
+        networks: Networks,
+        pulse: Callable[[], None],
     ) -> None:
         self._render, self._detail_size = render, detail
-        self._view = render(view)
-        self._networks = networks
+        self._networks, self._pulse = networks, pulse
         self._whole = Box(0, 0, *view)
         self._scale = np.divide(detail, view)
         most = (_CLOSE_PIXELS / self._whole.area) ** 0.5
@@ -62,7 +67,12 @@ class Page:
         return _not_covered(clear, by=close) + close
 
     def read(self, outline: Outline) -> tuple[str, float]:
+        self._pulse()
         return self._networks.recognise(cut_strip(self._detail, outline.corners * self._scale))
+
+    @cached_property
+    def _view(self) -> np.ndarray:
+        return self._render(self._whole[2:])
 
     @cached_property
     def _detail(self) -> np.ndarray:
@@ -81,6 +91,7 @@ class Page:
         return [outline for outline in found if not self._is_cut(outline, region)]
 
     def _detect(self, region: Box, zoom: float) -> list[Outline]:
+        self._pulse()
         image = self._view[region.pixels] if zoom == 1 else self._enlarged(region, zoom)
         outlines = filter(_may_be_a_line, trace_outlines(self._networks.text_map(image)))
         return [outline.placed(region, Box.of(image)[2:]) for outline in outlines]

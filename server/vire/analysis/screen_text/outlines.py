@@ -32,6 +32,9 @@ class Outline:
     def height(self) -> float:
         return float(np.linalg.norm(self.corners[3] - self.corners[0]))
 
+    def moved(self, x: int, y: int) -> "Outline":
+        return Outline(self.corners + np.array([x, y]), self.score)
+
     def placed(self, region: Box, size: tuple[int, int]) -> "Outline":
         """This outline, found in a picture of `region` at `size`, in the region's own terms."""
         scale = np.divide((region.width, region.height), size)

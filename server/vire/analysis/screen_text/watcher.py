@@ -2,7 +2,6 @@
 
 import statistics
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +18,7 @@ SWEEP_LOOKS = 6
 """Strokes that never hold still are read once in this many looks."""
 _ARRIVAL_LOOKS = 4
 _REMEMBERED_LOOKS = 2 * SWEEP_LOOKS
+_DOUBTFUL = 0.98
 _HALF_A_LOOK = 0.5 / LOOKS_PER_SECOND
 
 
@@ -27,10 +27,12 @@ class _Followed:
     line: Line
     trail: Trail
     intact_until: float
+    doubtful: Outline | None
+    """Its outline, counted from the corner of its box, if it deserves a second reading."""
 
 
 class Watcher:
-    """Give it a grey view `LOOKS_PER_SECOND` times a second, and a page when it asks for one."""
+    """Give it the picture `LOOKS_PER_SECOND` times a second, as a grey view and as a page."""
 
     def __init__(self, size: tuple[int, int]) -> None:
         self._lines: list[Line] = []
@@ -43,21 +45,19 @@ class Watcher:
     def lines(self) -> list[Line]:
         return [line for line in self._lines if is_text(line.text, line.confidence)]
 
-    def look(self, number: int, grey: np.ndarray, open_page: Callable[[], Page]) -> None:
+    def look(self, number: int, grey: np.ndarray, page: Page) -> None:
         time, edges = number / LOOKS_PER_SECOND, edges_of(grey)
         self._looks.append((time, edges))
         self._follow(time, edges)
         is_sweep = number % SWEEP_LOOKS == 0
-        if bands := self._bands_to_read(edges, is_sweep):
-            self._read_bands(open_page(), bands, edges)
         if is_sweep:
-            self._drop_remnants()
-
-    def _read_bands(self, page: Page, bands: list[Box], edges: np.ndarray) -> None:
-        for band in bands:
+            self._read_again(page)
+        for band in self._bands_to_read(edges, is_sweep):
             self._changes.mark_seen(edges, band)
             for outline in page.find(band, self._is_known):
                 self._read(page, outline)
+        if is_sweep:
+            self._drop_remnants()
 
     def _follow(self, time: float, edges: np.ndarray) -> None:
         self._lately_lost = [line for line in self._lately_lost if time - line.end <= LONGEST_GAP]
@@ -115,7 +115,17 @@ class Watcher:
         line = self._record(reading)
         for old in (followed.line for followed in replaced if followed.line is not line):
             old.end = max(old.start + _HALF_A_LOOK, start - _HALF_A_LOOK)
-        self._followed.append(_Followed(line, trail, line.end))
+        doubtful = outline.moved(-box.left, -box.top) if confidence < _DOUBTFUL else None
+        self._followed.append(_Followed(line, trail, line.end, doubtful))
+
+    def _read_again(self, page: Page) -> None:
+        """Noise and the picture behind change, so a later frame may read better."""
+        for followed in self._followed:
+            if followed.doubtful and followed.trail.is_intact:
+                text, confidence = page.read(followed.doubtful.moved(*followed.trail.box[:2]))
+                followed.doubtful = None
+                if confidence > followed.line.confidence:
+                    followed.line.text, followed.line.confidence = text, confidence
 
     def _trace_back(self, pattern: Pattern, box: Box) -> tuple[Trail, float, Box]:
         """The trail of a line that has just been read, and when and where it came into view."""

@@ -30,7 +30,7 @@ class Video:
 
     def __init__(self, container: InputContainer) -> None:
         self._container = container
-        self._stream = _largest_picture(container)
+        self._stream = largest_picture(container)
         self.has_picture = self._stream is not None
         self.has_sound = bool(container.streams.audio)
         if not self.has_picture and container.streams.video and not self.has_sound:
@@ -79,7 +79,6 @@ class Video:
         if self._stream is None:
             raise MediaError("it has sound but no picture")
         scale = Scaler()
-        self._stream.codec_context.thread_type = "AUTO"
         for picture in self._decode(self._stream):
             if not self.frame_count:
                 self.display = Display.of(picture, self._stream.sample_aspect_ratio)
@@ -100,6 +99,7 @@ class Video:
     def _decode(self, stream: av.VideoStream | av.AudioStream) -> Iterator:
         if stream.codec_context is None:
             raise MediaError("FFmpeg has no decoder for its codec")
+        stream.codec_context.thread_type = "AUTO"
         for packet in self._packets(stream):
             try:
                 yield from stream.decode(packet)
@@ -114,7 +114,7 @@ class Video:
             yield None  # drains the decoder
 
 
-def _largest_picture(container: InputContainer) -> av.VideoStream | None:
+def largest_picture(container: InputContainer) -> av.VideoStream | None:
     def area(stream: av.VideoStream) -> int:
         codec = stream.codec_context
         return codec.width * codec.height if codec else 0

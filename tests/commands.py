@@ -8,6 +8,7 @@ import sys
 import time
 
 import httpx2
+import psutil
 
 
 def wait_for(condition, seconds=300):
@@ -17,6 +18,10 @@ def wait_for(condition, seconds=300):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.1)
     return value
+
+
+def is_gone(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
 
 class Vire:

@@ -7,12 +7,16 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from cachetools import TTLCache
 from filelock import FileLock, Timeout
 
 from vire.errors import VireError
 from vire.processes import start_child
 from vire.progress import Report
 from vire.settings import load_settings
+
+# So that thousands of waiting files do not each try the download again.
+_recent_failures: TTLCache[Path, str] = TTLCache(maxsize=16, ttl=120)
 
 
 class ModelUnavailable(VireError):
@@ -42,14 +46,24 @@ def prepare_model(model: str, form: str, converter: str, report: Report) -> Path
         report(f"waiting for {model}", None)
     try:
         if not folder.exists():
-            partial = Path(f"{folder}.partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir()
-            _run_conversion(model, converter, partial, report)
-            partial.rename(folder)
+            _make(folder, model, converter, report)
     finally:
         lock.release()
     return folder
+
+
+def _make(folder: Path, model: str, converter: str, report: Report) -> None:
+    if message := _recent_failures.get(folder):
+        raise ModelUnavailable(message)
+    partial = Path(f"{folder}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    try:
+        _run_conversion(model, converter, partial, report)
+    except ModelUnavailable as error:
+        _recent_failures[folder] = str(error)
+        raise
+    partial.rename(folder)
 
 
 def _acquired(lock: FileLock) -> bool:

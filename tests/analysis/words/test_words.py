@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vire.analysis.transcript import SOURCES, Segment
+from vire.analysis.words import block
+from vire.analysis.words.index import PlacedBlock, WordIndex
+from vire.analysis.words.languages import guess_language, is_stop_word, stem
+from vire.analysis.words.syntax import parse
+from vire.analysis.words.tokens import find_words, fold, key
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        ("Don’t touch Galileo's 2nd CAFÉ!", "dont touch galileo s 2nd cafe"),
+        ("Straße İstanbul Łódź ﬁn", "strasse istanbul lodz fin"),
+        ("cafe\u0301", "cafe"),
+        ("東京でVIREを", "東 京 で vire を"),
+        ("ｶﾞｽ", "ガ ス"),
+        ("हिन्दी भाषा", "हिन्दी भाषा"),
+    ],
+)
+def test_words_lose_case_and_accents(text, forms):
+    assert [fold(word[0]) for word in find_words(text)] == forms.split()
+
+
+def test_english_is_stemmed_by_porter_and_others_by_their_own_rules():
+    assert stem("generously", "en") == "en gener"  # Snowball gives "generous"
+    assert stem("häuser", "de") == stem("haus", "de") != stem("haus", "en")
+
+
+def test_words_worth_finding_are_no_stop_words():
+    assert not any(is_stop_word(word, "en") for word in ("fire", "bill", "two", "top", "die"))
+    assert is_stop_word("die", "de")
+
+
+def test_language_is_guessed_only_when_clear():
+    assert guess_language(["je", "ne", "sais", "pas", "où", "est", "le", "chat"]) == "fr"
+    assert guess_language(["die", "hard"]) == "en"
+
+
+def test_syntax():
+    typed = parse('Red “to be” -cats x-ray -"a b" minus -5 "open')
+    assert typed.loose == ("red", "x", "ray", "minus", "5", "open")
+    assert typed.phrases == (("to", "be"),)
+    assert typed.excluded == (("cats",), ("a", "b"))
+    assert typed.description == "Red to be x-ray minus -5 open"
+
+
+@given(st.text('ab "-“ é東\n\0', max_size=30))
+def test_any_text_parses_without_empty_clauses(text):
+    typed = parse(text)
+    assert all(typed.loose + typed.phrases + typed.excluded)
+
+
+words = st.lists(st.sampled_from(["the", "cat", "sat", "東"]), min_size=1, max_size=6)
+
+
+@given(st.lists(st.lists(words, min_size=1, max_size=3), min_size=1, max_size=3), words)
+def test_phrases_are_found_as_by_a_plain_search(videos, phrase):
+    """They run on from one cue to the next, but not from one video to the next."""
+    blocks, expected, first = [], [], 0
+    for row, cues in enumerate(videos):
+        segments = [Segment(n, n + 1, " ".join(cue), "en") for n, cue in enumerate(cues)]
+        packed = block.unpack(block.pack(segments, on_screen=False))
+        blocks.append(PlacedBlock(packed, "speech", row, np.zeros(1)))
+        flat = [word for cue in cues for word in cue]
+        expected += [first + n for n in range(len(flat)) if flat[n : n + len(phrase)] == phrase]
+        first += len(flat)
+    found = WordIndex(blocks, len(videos)).phrase_positions(list(map(key, phrase)), SOURCES)
+    assert sorted(found.tolist()) == expected

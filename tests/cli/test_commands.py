@@ -1,0 +1,83 @@
+import socket
+
+import pytest
+
+from tests.commands import Vire
+from tests.footage import write_video
+from tests.sample_library import BLUE_SQUARE, RED_CIRCLE, shots_of
+
+
+def test_index_search_status_and_remove(vire, tmp_path):
+    write_video(tmp_path / "[b]shapes\x1b.mp4", shots_of(RED_CIRCLE, BLUE_SQUARE))
+    (tmp_path / "broken.mkv").write_bytes(b"not a film")
+    indexed = vire("index", tmp_path, "--stages", "picture", status=1)
+    assert f"failed: {tmp_path / 'broken.mkv'} (picture): FFmpeg cannot open it" in indexed.stderr
+    assert indexed.stdout == "1 video, 2 shots, 0:00:04; 0 pending, 1 failed\n"
+    assert "broken.mkv" in vire("status").stdout
+    assert (
+        "0:00:02.000  [b]shapes\ufffd.mp4"
+        in vire("search", "a", "blue", "square").stdout.split("\n")[1]
+    )
+    assert vire("remove", tmp_path).stdout == "Removed 2 files from the library.\n"
+    assert vire.json("search", "a blue square") == {"hits": [], "total": 0}
+
+
+def test_search_asks_the_running_server_and_has_its_options(sample_server, sample_folder, tmp_path):
+    shot = sample_server.shots("shapes.mp4")[0]["id"]
+    options = [
+        f"--example={shot}:colour,edges",
+        "--concept=road=0",
+        "--concept=animal",
+        "--words=boat",
+    ]
+    options += [
+        "--fusion=borda",
+        "--group-by=scene",
+        "--limit=3",
+        "--offset=1",
+        "--folder",
+        sample_folder,
+    ]
+    # With an empty cache and no way to fill it, only the server could read the description.
+    stranded = Vire(
+        **sample_server.vire.environment, VIRE_CACHE=tmp_path, HF_HOME=tmp_path, HF_HUB_OFFLINE=1
+    )
+    expected = sample_server.search(
+        text="a circle",
+        words="boat",
+        examples=[{"shot": shot, "features": ["colour", "edges"]}],
+        concepts={"road": 0, "animal": 1},
+        fusion="borda",
+        group_by="scene",
+        limit=3,
+        offset=1,
+    )
+    assert stranded.json("search", "a circle", *options)["hits"] == expected
+    assert len(expected) == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["index", "nowhere"], 1, "no such file or folder"),
+        (["index", ".", "--stages=smell"], 2, "no stage 'smell'"),
+        (["index", ".", "--language=klingon"], 1, "klingon"),
+        (["search"], 1, "say what to find"),
+        (["search", "--concept=dragons"], 1, "no concept 'dragons'"),
+        (["serve", "--host=0.0.0.0"], 1, "only on this machine"),
+        (["remove", "nowhere"], 1, "holds nothing from"),
+    ],
+)
+def test_mistakes_are_named(vire, arguments, status, cause):
+    assert cause in vire(*arguments, status=status).stderr
+
+
+def test_a_port_in_use_is_named(vire):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in vire("serve", f"--port={taken.getsockname()[1]}", status=1).stderr
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_library_option_stands_before_or_after_the_command(tmp_path, order):
+    Vire()(*[f"--library={tmp_path / 'own'}", "status"][::order])
+    assert (tmp_path / "own" / "postgres").is_dir()

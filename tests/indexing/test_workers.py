@@ -1,0 +1,91 @@
+"""Real commands and real worker processes, interrupted and killed."""
+
+import signal
+import subprocess
+from contextlib import suppress
+
+import psutil
+import pytest
+from sqlalchemy import text
+
+from tests.commands import Vire, is_gone, wait_for
+from tests.footage import take, texture, write_video
+
+
+def film(path, seed, shots):
+    frames = [frame for n in range(shots) for frame in take(texture(100 * seed + n), 10)]
+    return write_video(path, frames)
+
+
+def worker_of(command):
+    for child in psutil.Process(command.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            if "vire.indexing.worker" in child.cmdline():
+                return child
+    return None
+
+
+def pictures(database, state):
+    query = text("SELECT video_id FROM stages WHERE name = 'picture' AND state = :state")
+    with database.read() as connection:
+        return set(connection.scalars(query, {"state": state}))
+
+
+def shot_ids(database):
+    with database.read() as connection:
+        return set(connection.scalars(text("SELECT id FROM shots")))
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_keeps_what_is_done_and_the_next_carries_on(
+    vire, database, tmp_path, how
+):
+    for seed in range(6):
+        film(tmp_path / f"{seed}.mp4", seed, shots=8)
+    command = vire.start("index", tmp_path, "--stages=picture", stderr=subprocess.PIPE)
+    wait_for(lambda: pictures(database, "done"))
+    worker = worker_of(command)
+    assert worker.nice() >= 10
+    command.send_signal(how)
+    assert "Traceback" not in command.communicate()[1]
+    assert command.returncode == (130 if how == signal.SIGINT else -how)
+    wait_for(lambda: is_gone(worker), seconds=20)
+    kept = shot_ids(database)
+    assert 0 < len(kept) < 48
+    vire("index", tmp_path, "--stages=picture")
+    status = vire.json("status")
+    assert [status[key] for key in ("videos", "shots", "pending", "failed")] == [6, 48, 0, 0]
+    assert kept < shot_ids(database)
+
+
+@pytest.mark.parametrize(
+    ("how", "cause"),
+    [(signal.SIGKILL, "crashed the worker twice"), (signal.SIGSTOP, "no progress")],
+)
+def test_a_file_that_stops_the_worker_twice_fails_alone(database, tmp_path, how, cause):
+    """Whenever the first file is in hand, the worker is killed or frozen."""
+    film(tmp_path / "a-fatal.mp4", 0, shots=40)
+    film(tmp_path / "b-harmless.mp4", 1, shots=3)
+    vire = Vire(VIRE_STALL_SECONDS=6 if how == signal.SIGSTOP else 300)
+    command = vire.start("index", tmp_path, "--stages=picture", stderr=subprocess.PIPE)
+    for _ in range(2):
+        wait_for(lambda: 1 in pictures(database, "running"))
+        worker = worker_of(command)
+        worker.send_signal(how)
+        wait_for(lambda: not worker.is_running() and 1 not in pictures(database, "running"))  # noqa: B023
+    report = command.communicate()[1]
+    assert command.returncode == 1
+    assert f"failed: {tmp_path / 'a-fatal.mp4'} (picture): " in report
+    assert cause in report
+    assert (pictures(database, "failed"), pictures(database, "done")) == ({1}, {2})
+
+
+def test_a_model_that_cannot_be_had_blames_no_file(database, tmp_path):
+    for seed in range(5):
+        film(tmp_path / f"{seed}.mp4", seed, shots=1)
+    offline = Vire(VIRE_CACHE=tmp_path / ".cache", HF_HOME=tmp_path / ".hub", HF_HUB_OFFLINE=1)
+    report = offline("index", tmp_path, "--stages=picture", status=1).stderr
+    assert report.count("is not available") == 1
+    assert len(pictures(database, "blocked")) == 5
+    Vire()("index", tmp_path, "--stages=picture")
+    assert len(pictures(database, "done")) == 5

@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+from scipy.stats import rankdata
+
+from vire.analysis.transcript import Segment
+from vire.errors import NotFound, VireError
+from vire.search import features
+from vire.search.features import CONCEPT_NAMES
+
+
+def papers_order(library, shots, examples, concepts, word_counts):
+    """The paper's formula in plain NumPy. Every list is of distances; infinity abstains."""
+
+    def distances(name, to):
+        own = (library.rows[shot].get(name) for shot in shots)
+        return [np.inf if row is None else np.abs(row - to).sum() for row in own]
+
+    levels = []
+    if examples:
+        summed = [
+            sum(rankdata(distances(f, library.rows[e["shot"]][f])) for f in e["features"])
+            for e in examples
+        ]
+        levels.append(np.min([rankdata(each) for each in summed], axis=0))
+    if concepts:
+        columns = [CONCEPT_NAMES.index(name) for name in concepts]
+        confidences = np.array([library.rows[shot]["concepts"][columns] for shot in shots])
+        levels.append(np.abs(confidences - 255 * np.array(list(concepts.values()))).sum(axis=1))
+    if word_counts:
+        levels.append([-word_counts.get(shot, -np.inf) for shot in shots])
+    total = sum(rankdata(level) / len(shots) for level in levels)
+    return [shot for _, shot in sorted(zip(np.round(total, 9), shots, strict=True))]
+
+
+def test_borda_is_the_papers_formula_ties_included(library):
+    random, videos, counts = np.random.default_rng(0), {}, {}
+    for n in range(6):
+        times = random.integers(0, 3, 12)
+        cues = [Segment(4 * i + 1, 4 * i + 2, "sphinx " * k) for i, k in enumerate(times) if k]
+        video, ids = library.add(12, without=[features.MOTION] * (n == 5), subtitles=cues)
+        videos[video] = ids
+        counts |= {shot: k for shot, k in zip(ids, times, strict=True) if k}
+        library.found(concepts={"road": 1})  # so that the snapshot comes to have several chunks
+    for _ in range(60):
+        chosen = random.choice(list(videos), random.integers(2, 7), replace=False).tolist()
+        shots = sorted(shot for video in chosen for shot in videos[video])
+        examples = [
+            {
+                "shot": int(random.integers(1, 61)),
+                "features": ["colour", *random.choice(["edges", "motion"], size, False)],
+            }
+            for size in random.integers(0, 3, random.integers(1, 4))
+        ]
+        names = random.choice(CONCEPT_NAMES, random.integers(0, 4), replace=False)
+        concepts = {str(name): int(random.integers(2)) for name in names}
+        words = random.choice(["sphinx", ""])
+        query = {"examples": examples, "concepts": concepts, "words": words}
+        found = library.found(fusion="borda", filters={"videos": chosen}, **query)
+        assert found == papers_order(library, shots, examples, concepts, words and counts)
+
+
+def test_an_example_by_meaning_ranks_by_cosine(library):
+    _, ids = library.add(40)
+    vectors = np.array([library.rows[shot]["meaning"] for shot in ids], float)
+    hits = library.search(examples=[{"shot": ids[3], "features": ["meaning"]}], limit=10)
+    assert [hit.shot for hit in hits] == [ids[n] for n in np.argsort(-vectors @ vectors[3])[:10]]
+    assert [hit.why["meaning"].rank for hit in hits] == list(range(1, 11))
+
+
+def test_by_default_a_useless_example_leaves_the_best_picture_first(library):
+    _, ids = library.add(300)
+    useless = [{"shot": ids[0], "features": ["colour"]}]
+    best = library.found(picture="a dog")[0]
+    assert library.found(picture="a dog", examples=useless)[0] == best
+    assert library.found(picture="a dog", examples=useless, fusion="borda")[0] != best
+
+
+def test_pages_join_up(library):
+    library.add(50)
+    query = {"concepts": {"animal": 1}}
+    pages = [library.found(limit=7, offset=offset, **query) for offset in range(0, 63, 7)]
+    assert [shot for page in pages for shot in page] == library.found(**query)
+
+
+@pytest.mark.parametrize("group_by", ["video", "scene"])
+def test_a_group_is_shown_by_its_best_shot(library, group_by):
+    for _ in range(3):
+        library.add(6, scenes=[0, 0, 1, 1, 1, 2])
+    query = {"concepts": {"animal": 1, "road": 0}}
+    firsts = {}
+    for hit in library.search(**query):
+        firsts.setdefault((hit.video.id, hit.scene if group_by == "scene" else 0), hit.shot)
+    assert library.found(group_by=group_by, **query) == list(firsts.values())
+    assert len(firsts) == (9 if group_by == "scene" else 3)
+
+
+def test_the_folder_filter_takes_whole_names(library):
+    _, inside = library.add(2, name="trip/a.mp4")
+    library.add(2, name="trip-2/b.mp4")
+    found = library.found(concepts={"road": 1}, filters={"folder": str(library.folder / "trip")})
+    assert sorted(found) == inside
+
+
+def test_examples_must_exist_and_have_the_feature(library):
+    _, ids = library.add(1, without=[features.MOTION])
+    with pytest.raises(NotFound, match="no shot 99"):
+        library.found(examples=[{"shot": 99}])
+    with pytest.raises(VireError, match="has no motion"):
+        library.found(examples=[{"shot": ids[0], "features": ["motion"]}])
+
+
+@pytest.mark.parametrize("fusion", ["weighted", "borda"])
+def test_an_empty_library_or_filter_gives_no_hits(library, fusion):
+    assert library.found(text="a dog", concepts={"road": 1}, fusion=fusion) == []
+    library.add(3)
+    assert library.found(concepts={"road": 1}, filters={"videos": []}, fusion=fusion) == []

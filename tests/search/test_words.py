@@ -1,0 +1,120 @@
+import pytest
+
+from vire.analysis.transcript import Segment
+from vire.search.scope import Scope
+from vire.store.generations import remove_videos
+
+
+def cues(*texts, language=None):
+    """One in each shot, with pauses between that end the speaker's turn."""
+    return [Segment(4 * n + 1, 4 * n + 2, text, language) for n, text in enumerate(texts) if text]
+
+
+@pytest.fixture
+def said(library):
+    """Adds a video with these lines; returns a search that gives the lines found."""
+
+    def add(*texts, language=None):
+        library.add(len(texts), subtitles=cues(*texts, language=language))
+        return lambda words: [hit.transcript for hit in library.search(words=words)]
+
+    return add
+
+
+def test_rare_words_and_repeats_count_for_more(said):
+    find = said("a boat", "a boat and boats", "a sphinx", "one boat", "nothing")
+    assert find("the sphinx boating") == ["a sphinx", "a boat and boats", "a boat", "one boat"]
+
+
+def test_phrases_and_exclusions(said):
+    find = said("red fox runs", "fox is red", "red foxes sleep")
+    assert find('"red fox"') == ["red fox runs"]
+    assert find('"fox" sleep') == ["red fox runs", "fox is red"]
+    assert find("fox -running") == ["fox is red", "red foxes sleep"]
+    assert find('fox -"is red"') == ["red fox runs", "red foxes sleep"]
+    assert find("is red")[0] == "fox is red"
+
+
+@pytest.mark.parametrize("words", ['"to be or not to be"', "to be or not to be"])
+def test_a_phrase_of_stop_words_matches(said, words):
+    assert said("To be, or not to be?", "not to be or to be")(words) == ["To be, or not to be?"]
+
+
+def test_near_spellings_count_only_when_the_word_is_absent(said):
+    find = said("Mister Galilleo was right", "a parrot", "a carrot", "in 19840")
+    assert find("Galileo") == ["Mister Galilleo was right"]
+    assert find("parrot") == ["a parrot"]
+    assert find("19841") == []
+
+
+def test_languages_have_their_own_stems_and_stop_words(said):
+    said("Die Häuser sind alt", language="de")
+    said("Je ne sais pas où sont les informations télévisées")
+    find = said("Old soldiers never die")
+    assert find("Haus") == ["Die Häuser sind alt"]
+    assert find("die") == ["Old soldiers never die"]
+    assert len(find("TELEVISEES")) == len(find("télévisé")) == 1
+
+
+def test_chinese_and_japanese_are_found(said):
+    find = said("我们明天去北京看长城", "東京タワーに行きました", "京都の北")
+    assert find("北京") == ["我们明天去北京看长城"]
+    assert find("タワー") == find("東京のタワー")[:1] == ["東京タワーに行きました"]
+    assert find("城") == ["我们明天去北京看长城"]
+
+
+def test_a_word_counts_for_the_speakers_turn_and_plays_from_its_time(library):
+    speech = [
+        Segment(0.5, 7.5, "We went to Egypt", speaker="1", marks=((0, 0.5), (11, 6.2))),
+        Segment(8.0, 11.0, "and it was hot.", speaker="1"),
+        Segment(12.2, 15.0, "Here is the weather.", speaker="2"),
+    ]
+    _, ids = library.add(4, speech=speech)
+    first, *neighbours = library.search(words="egypt")
+    assert (first.shot, first.play_from) == (ids[1], 6.2)
+    assert (first.match.highlights, first.match.nearby) == ([(11, 16)], False)
+    assert [(h.shot, h.play_from, h.match.nearby) for h in neighbours] == [
+        (ids[0], 0, True),
+        (ids[2], 8, True),
+    ]
+
+
+def test_text_on_screen_is_searched_with_speech_or_apart(library):
+    _, ids = library.add(4, speech=cues("the exit"), screen_text=[Segment(9, 16, "EXIT")])
+    assert sorted(library.found(words="exit")) == [ids[0], ids[2], ids[3]]
+    assert library.found(words="exit", words_in="speech") == [ids[0]]
+    shown = library.search(words="exit", words_in="screen")
+    assert [(hit.play_from, hit.screen_text) for hit in shown] == [(9, "EXIT"), (12, "EXIT")]
+
+
+def test_every_language_is_searched_and_the_first_is_shown(library):
+    tracks = [Segment(1, 2, "a dog", "en", track="en"), Segment(1, 2, "un chien", "fr", track="fr")]
+    library.add(1, subtitles=tracks)
+    (hit,) = library.search(words="chien")
+    assert (hit.transcript, hit.match.text, hit.match.track) == ("a dog", "un chien", "fr")
+
+
+def test_in_the_box_a_quotation_beats_the_picture_and_a_stray_word_does_not(library):
+    library.add(60)
+    _, ids = library.add(3, subtitles=cues("it was white", "one small step for man"))
+    assert library.found(text="small step for man")[0] == ids[1]
+    assert library.found(text="a white parrot")[0] == library.found(picture="a white parrot")[0]
+    assert ids[0] not in library.found(text="a parrot -white", limit=100)
+
+
+def test_removed_videos_leave_no_words_behind(library):
+    library.add(50, subtitles=cues("a carrot"))
+    video, _ = library.add(1, subtitles=cues("a parrot"))
+    assert library.search(words="parrot")[0].transcript == "a parrot"
+    with library.database.write() as connection:
+        remove_videos(connection, [video])
+    assert [hit.transcript for hit in library.search(words="parrot")] == ["a carrot"]
+
+
+def test_a_scope_withholds_experts_and_fields(library):
+    library.add(2, subtitles=cues("a secret"))
+    blind = Scope(frozenset({"words"}), frozenset({"transcript", "path"}))
+    assert library.search(blind, words="secret") == []
+    shown = "".join(hit.model_dump_json() for hit in library.search(blind, text="secret"))
+    assert "a1.mp4" in shown
+    assert not any(hidden in shown for hidden in ("secret", "words", str(library.folder)))

@@ -98,6 +98,13 @@ def test_one_changed_word_is_a_new_caption(tmp_path):
     assert_shows(film(tmp_path, 7, captioned(*captions)), *captions)
 
 
+@pytest.mark.parametrize("digits", ["12", "47", "30"])
+def test_one_changed_digit_is_noticed(tmp_path, digits):
+    before, after = (f"Rovers {digit} United 5" for digit in digits)
+    captions = (0, 3, before), (3, 7, after)
+    assert_shows(film(tmp_path, 7, captioned(*captions)), *captions)
+
+
 def test_text_that_comes_back_much_later_is_given_again(tmp_path):
     captions = (0, 2, "Breaking news tonight"), (9, 11, "Breaking news tonight")
     assert_shows(film(tmp_path, 11, captioned(*captions)), *captions)

@@ -17,41 +17,59 @@ _SWERVE = (3, 3)
 # Shares of a line's edges that must be found again. Other text in its place keeps about a third.
 _RECOGNISABLE = 0.6
 _WHOLE = 0.8
+_MOST_CHANGED = 0.5
+"""The share of one letter's edges that noise and the picture behind may alter."""
 
 
 class Pattern:
     """The strongest edges of a line: its own strokes, more than the picture behind them."""
 
     def __init__(self, edges: np.ndarray, box: Box) -> None:
-        patch = edges[box.pixels].astype(np.float32)
-        strength = np.abs(patch)
-        least = max(FAINTEST_EDGE / 2, float(np.percentile(strength, 97)) / 2)
-        self._strokes = np.where(strength >= least, patch, 0)
-        self._rows, self._columns = np.nonzero(self._strokes)
-        self._values = patch[self._rows, self._columns]
-        self._letters = self._columns // max(6, box.height // 2)
-        self._letter_sizes = np.bincount(self._letters)
+        # An outline has margins, where every edge belongs to the picture behind.
+        self._margin = min(box.height, box.width) // 4
+        self._edges = self._core(edges, box).astype(np.float32)
+        strength = np.abs(self._edges)
+        self._least = max(FAINTEST_EDGE / 2, float(np.percentile(strength, 95)) / 2)
+        self._is_stroke = strength >= self._least
+        self._letter_width = max(6, box.height // 2)
+        self._letter_weight = self._per_letter(strength).mean() + 1
+        sizes = self._per_letter(self._is_stroke)
+        self._tolerance = _MOST_CHANGED * np.maximum(sizes, sizes.mean()) + 1
 
     def best_place(self, edges: np.ndarray, box: Box, reach: Step) -> Box | None:
         area = box.grown(*reach) & Box.of(edges)
         if area.width < box.width or area.height < box.height:
             return None
-        fit = cv2.matchTemplate(edges[area.pixels].astype(np.float32), self._strokes, cv2.TM_CCORR)
+        searched = self._core(edges, area).astype(np.float32)
+        fit = cv2.matchTemplate(searched, self._edges * self._is_stroke, cv2.TM_CCORR)
         x, y = cv2.minMaxLoc(fit)[3]
         return box.moved(area.left + x - box.left, area.top + y - box.top)
 
     def share_kept(self, edges: np.ndarray, box: Box) -> float:
-        return float(np.mean(self._gains(edges, box) > 0.3)) if len(self._values) else 0.0
+        kept = self._is_stroke & _is_echoed(self._edges, self._core(edges, box))
+        return np.count_nonzero(kept) / max(1, np.count_nonzero(self._is_stroke))
 
     def is_unchanged(self, edges: np.ndarray, box: Box) -> bool:
-        """No letter has gone, and it is not much clearer than when it was read."""
-        gains = self._gains(edges, box)
-        kept = np.bincount(self._letters, gains > 0.3)
-        letters_kept = np.all(kept + 2 >= _RECOGNISABLE * self._letter_sizes)
-        return bool(letters_kept and kept.sum() >= _WHOLE * len(gains) and gains.mean() < 2.5)
+        """No letter has lost or gained strokes, nor grown much clearer, as in a fade."""
+        now = self._core(edges, box).astype(np.float32)
+        # Where nothing else stirs, the little that turns a 0 into an 8 stands out.
+        stir = self._per_letter(np.abs(now - self._edges)) / self._letter_weight
+        if stir.max() > 0.2 + 8 * np.median(stir):
+            return False
+        lost = self._is_stroke & ~_is_echoed(self._edges, now)
+        gained = (np.abs(now) >= self._least) & ~_is_echoed(now, self._edges)
+        return bool(np.all(self._per_letter(lost | gained) <= self._tolerance))
 
-    def _gains(self, edges: np.ndarray, box: Box) -> np.ndarray:
-        return edges[box.top + self._rows, box.left + self._columns] / self._values
+    def _core(self, edges: np.ndarray, box: Box) -> np.ndarray:
+        return edges[box.grown(-self._margin, -self._margin).pixels]
+
+    def _per_letter(self, marked: np.ndarray) -> np.ndarray:
+        return np.convolve(marked.sum(axis=0), np.ones(self._letter_width))
+
+
+def _is_echoed(edges: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Where `other` steps the same way, if perhaps more faintly."""
+    return edges * other > 0.3 * edges * edges
 
 
 @dataclass(frozen=True, slots=True)

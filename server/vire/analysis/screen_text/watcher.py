@@ -113,8 +113,9 @@ class Watcher:
         for followed in replaced:
             self._lose(followed)
         line = self._record(reading)
-        for old in (followed.line for followed in replaced if followed.line is not line):
-            old.end = max(old.start + _HALF_A_LOOK, start - _HALF_A_LOOK)
+        for old in replaced:
+            if old.line is not line:
+                _hand_over(old, reading)
         doubtful = outline.moved(-box.left, -box.top) if confidence < _DOUBTFUL else None
         self._followed.append(_Followed(line, trail, line.end, doubtful))
 
@@ -154,6 +155,13 @@ class Watcher:
 def _gives_way(trail: Trail, box: Box) -> bool:
     """Whether a line that is read in `box` takes the place of the one on `trail`."""
     return covers(box, trail.box) or (not trail.is_intact and covers(trail.box, box))
+
+
+def _hand_over(old: _Followed, new: Line) -> None:
+    """Two lines that look alike still cannot be in one place at once."""
+    if not old.trail.is_intact:
+        new.start = max(new.start, old.intact_until + _HALF_A_LOOK)
+    old.line.end = max(old.line.start + _HALF_A_LOOK, new.start - _HALF_A_LOOK)
 
 
 def _commonest_move(steps: list[Step | None]) -> Step:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from vire.errors import VireError
 from vire.media.subtitles.cues import MOST_BYTES, SubtitleError
 
 reuses_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -245,6 +246,10 @@ LEGACY = [
     ("gbk", ["你好，世界。", "今天天气很好。"]),
     ("utf-8", ["It costs £5 or €6."]),
     ("utf-8", ["♪ ♪ ♪"]),
+    ("cp1250", ["Dzień dobry, proszę pana."]),
+    ("cp1254", ["Günaydın, nasılsın?"]),
+    ("cp1255", ["שלום, מה שלומך היום?"]),
+    ("utf-8", ["Zażółć"]),
     ("cp1253", ["Καλημέρα, τι κάνεις;", "Είμαι καλά, ευχαριστώ."] * 5),
     ("cp949", ["안녕하세요.", "오늘 날씨가 좋네요."] * 5),
 ]
@@ -255,20 +260,6 @@ WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 def test_short_files_in_any_encoding(read, encoding, lines):
     for each in [encoding, *WIDE]:
         assert texts(read(srt(spaced(*lines)).encode(each))) == lines
-
-
-@pytest.mark.parametrize(
-    ("language", "encoding", "line"),
-    [
-        ("pl", "cp1250", "Dzień dobry, proszę pana."),
-        ("tr", "cp1254", "Günaydın, nasılsın?"),
-        ("he", "cp1255", "שלום"),
-        ("it", "cp1252", "Perché è così?"),
-        ("pl", "utf-8", "Zażółć"),
-    ],
-)
-def test_the_language_in_the_name_picks_the_code_page(read, language, encoding, line):
-    assert texts(read(srt(spaced(line)).encode(encoding), f"film.{language}.srt")) == [line]
 
 
 @pytest.mark.parametrize(
@@ -288,7 +279,7 @@ def test_the_language_in_the_name_picks_the_code_page(read, language, encoding, 
     ids=range(10),
 )
 def test_refusals_name_the_cause(read, content, cause):
-    with pytest.raises(SubtitleError, match=cause):
+    with pytest.raises(VireError, match=cause):
         read(content)
 
 

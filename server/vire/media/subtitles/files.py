@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from vire.analysis.text import decode
 from vire.media.subtitles.ass import parse_ass
 from vire.media.subtitles.cues import MOST_BYTES, TOO_LARGE, Parsed, SubtitleError
-from vire.media.subtitles.encoding import decode
 from vire.media.subtitles.srt import parse_srt
 from vire.media.subtitles.ttml import parse_ttml
 
@@ -16,7 +16,7 @@ _TTML = re.compile(r"<(?:\w+:)?tt[\s>]")
 _ASS = re.compile(r"^\[(?:script info|events)\]", re.IGNORECASE | re.MULTILINE)
 
 
-def parse_file(path: Path, language: str | None) -> Parsed:
+def parse_file(path: Path) -> Parsed:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -24,7 +24,7 @@ def parse_file(path: Path, language: str | None) -> Parsed:
         raise SubtitleError(f"it cannot be read: {error.strerror}") from error
     if len(data) > MOST_BYTES:
         raise SubtitleError(TOO_LARGE)
-    return _parse(_LINE_END.sub("\n", _PADDING.sub("", decode(data, language))))
+    return _parse(_LINE_END.sub("\n", _PADDING.sub("", decode(data))))
 
 
 def _parse(text: str) -> Parsed:

@@ -10,6 +10,7 @@ from pathlib import Path
 import av
 
 from vire.analysis.transcript import Segment
+from vire.errors import VireError
 from vire.media.container import MediaError, open_container
 from vire.media.subtitles.cues import SubtitleError, tidy
 from vire.media.subtitles.sidecars import language_in_name
@@ -42,7 +43,7 @@ def read_subtitles(video: Path, sidecars: Sequence[Path], origin: float) -> Subt
         try:
             for track in _read_file(path, label, language_in_name(path, video)):
                 files.append(_shifted(track, start - origin))
-        except SubtitleError as error:
+        except VireError as error:
             problems.append(tidy(f"{label}: {error}"))
     tracks = _uniquely_labelled(_distinct(files + streams))
     return Subtitles([segment for track in tracks for segment in track], problems)
@@ -58,7 +59,7 @@ def _read_file(path: Path, label: str, language: str | None) -> Iterator[Track]:
     """Yields what can be read before it raises for what cannot."""
     from vire.media.subtitles.files import parse_file
 
-    parsed = parse_file(path, language)
+    parsed = parse_file(path)
     yield from make_tracks(parsed.cues, label, language)
     if parsed.unreadable:
         first, *others = parsed.unreadable

@@ -99,8 +99,9 @@ def test_nothing_to_hear_loads_no_model(tmp_path, monkeypatch):
     assert transcribe(noise, 0, None, unreported) == []
 
 
-def test_the_version_names_the_model_and_loads_no_runtime():
-    assert "openai/whisper-base" in version()
+def test_the_version_names_the_model_and_loads_no_runtime(monkeypatch):
+    monkeypatch.setenv("VIRE_SPEECH_MODEL", "openai/whisper-tiny")
+    assert "openai/whisper-tiny" in version()
     script = "import sys, vire.indexing.transcribing as t; t.version(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"ctranslate2", "onnxruntime", "openvino", "torch"} & set(modules)

@@ -16,9 +16,9 @@ from vire.analysis.sound.speech import FRAMES_PER_SECOND, Speech, halves, pack_w
 from vire.analysis.sound.words import Reading
 from vire.analysis.transcript import Segment
 from vire.media.sound import read_sound, stated_duration
-from vire.models.speech.choice import model_name
 from vire.models.speech.languages import check_language
 from vire.progress import Report
+from vire.settings import load_settings
 
 if TYPE_CHECKING:
     from vire.models.speech.whisper import Heard, Whisper
@@ -29,7 +29,8 @@ _LONG_WINDOW = 10 * FRAMES_PER_SECOND
 
 
 def version() -> str:
-    return f"{_METHOD} {model_name()}"
+    """The same with and without a GPU, so that such machines can share one library's work."""
+    return f"{_METHOD} {load_settings().speech_model or 'default'}"
 
 
 def transcribe(path: Path, origin: float, language: str | None, report: Report) -> list[Segment]:

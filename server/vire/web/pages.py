@@ -1,7 +1,61 @@
-"""The web client."""
+"""The web client: one page for searching and browsing, the API reference, and their files."""
 
-from fastapi import FastAPI
+import mimetypes
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from vire.resources import resource_folder
+from vire.search.features import CONCEPT_NAMES
+from vire.search.query import LONGEST_TEXT, MOST_EXAMPLES
+from vire.web.reference import describe_api
+
+_STATIC = resource_folder("client") / "static"
+
+router = APIRouter(include_in_schema=False)
+
+
+class _Files(StaticFiles):
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        """Browsers ask each time, so that they never mix the modules of two releases."""
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
 
 
 def add_pages(app: FastAPI) -> None:
-    pass
+    # The Windows registry often calls scripts plain text, which browsers refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
+    app.include_router(router)
+    app.mount("/static", _Files(directory=_STATIC))
+
+
+@router.get("/")
+@router.get("/browse")
+def workspace() -> HTMLResponse:
+    """The script reads the address, and shows the view that it names."""
+    return _page(
+        "workspace.html",
+        concepts=CONCEPT_NAMES,
+        longest_text=LONGEST_TEXT,
+        most_examples=MOST_EXAMPLES,
+    )
+
+
+@router.get("/docs")
+def reference(request: Request) -> HTMLResponse:
+    return _page("reference.html", api=describe_api(request.app.openapi()))
+
+
+@cache
+def _templates() -> Environment:
+    loader = FileSystemLoader(resource_folder("client") / "templates")
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+
+
+def _page(name: str, **values: object) -> HTMLResponse:
+    return HTMLResponse(_templates().get_template(name).render(values))

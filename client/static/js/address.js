@@ -1,0 +1,65 @@
+// The address is the state: an action changes it, and the views show whatever it says.
+
+const PLAYER = ["play", "at", "track"];
+
+/** @type {() => void} */
+let render;
+
+export const here = () => new URL(location.href);
+
+/** Calls `show` now and whenever the address changes. @param {() => void} show */
+export function followAddress(show) {
+  render = show;
+  addEventListener("popstate", show);
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (!link || modified || link.hasAttribute("download")) return;
+    if (link.origin !== location.origin || !["/", "/browse"].includes(link.pathname)) return;
+    event.preventDefault();
+    go(new URL(link.href));
+  });
+  show();
+}
+
+/** @param {URL} address @param {object | null} state */
+export function go(address, state = null) {
+  if (address.href !== location.href) history.pushState(state, "", address);
+  render();
+}
+
+/** For what is on show already, and is not worth a step of Back. @param {URL} address */
+export const amend = (address) => history.replaceState(history.state, "", address);
+
+/** @param {URL} address @param {Record<string, string | number | null>} changes Null removes. */
+export function changed(address, changes) {
+  const copy = new URL(address);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) copy.searchParams.delete(name);
+    else copy.searchParams.set(name, String(value));
+  }
+  return copy;
+}
+
+/** Keeps the browser's switches as they are. @param {number} shot */
+export function browseAddress(shot) {
+  const { searchParams: now } = here();
+  const kept = { shot, levels: now.get("levels"), view: now.get("view") };
+  return changed(new URL("/browse", location.href), kept);
+}
+
+/** @param {PlacedShot} shot */
+export function play({ id, start, play_from = start, match }) {
+  const at = play_from === start ? null : play_from;
+  const track = match?.source === "speech" && match.track !== "0" ? match.track : null;
+  go(changed(here(), { play: id, at, track }), { overView: true });
+}
+
+/** The view beneath the player. @param {URL} address */
+export const withoutPlayer = (address) =>
+  changed(address, Object.fromEntries(PLAYER.map((name) => [name, null])));
+
+export function leavePlayer() {
+  if (history.state?.overView) history.back();
+  else go(withoutPlayer(here()));
+}

@@ -1,0 +1,95 @@
+// The REST API. Nothing else in the client knows its paths.
+
+import { Cache } from "./cache.js";
+
+const ROOT = "/api/v1";
+
+/** @type {Cache<PlacedShot>} */
+const shots = new Cache(5000);
+/** @type {Cache<Timeline>} */
+const timelines = new Cache(20);
+
+/** Fails with the server's own sentence. @param {string} url @param {RequestInit} [options] */
+export async function request(url, options) {
+  const response = await fetch(url, options).catch((error) => {
+    if (options?.signal?.aborted) throw error;
+    throw new Error("The server does not answer. Check that vire serve is still running.");
+  });
+  if (!response.ok) throw new Error((await response.json()).detail);
+  return response;
+}
+
+/** @param {string} path @param {Record<string, string | number | null>} [parameters] */
+function url(path, parameters = {}) {
+  const given = Object.entries(parameters).filter(([, value]) => value !== null);
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return `${ROOT}${path}${given.length ? `?${query}` : ""}`;
+}
+
+/** @param {Parameters<typeof url>} address */
+const get = async (...address) => (await request(url(...address))).json();
+
+/** @param {Omit<PlacedShot, "id"> & {shot: number}} hit @returns {PlacedShot} */
+const fromHit = (hit) => ({ ...hit, id: hit.shot });
+
+/** @returns {Promise<Status>} */
+export const getStatus = () => get("/status");
+
+/**
+ * @param {Query} query @param {number} offset @param {number} limit
+ * @returns {Promise<{hits: PlacedShot[], total: number}>}
+ */
+export async function search(query, offset, limit) {
+  const body = JSON.stringify({ ...query, offset, limit });
+  const headers = { "Content-Type": "application/json" };
+  const results = await (await request(url("/search"), { method: "POST", headers, body })).json();
+  return { hits: results.hits.map(fromHit), total: results.total };
+}
+
+/**
+ * The columns around a shot, by the id of the shot above each.
+ * @param {number} shot @param {string[]} levels @param {number} columns @param {number} rows
+ */
+export async function browse(shot, levels, columns, rows) {
+  const view = await get("/browse", { shot, levels: levels.join(), columns, rows });
+  /** @type {Map<number, Column>} */
+  const found = new Map();
+  for (const column of view.columns) {
+    found.set(column.shot.id, { concepts: column.concepts, hits: column.hits.map(fromHit) });
+  }
+  return found;
+}
+
+/** @param {number} id */
+export const getShot = (id) => shots.get(id, () => get(`/shots/${id}`));
+
+/** Spares `getShot` its request. @param {PlacedShot} shot */
+export const rememberShot = (shot) => shots.set(shot.id, Promise.resolve(shot));
+
+/** @param {Video} video */
+export const getTimeline = ({ id }) => timelines.get(id, () => get(`/videos/${id}/shots`));
+
+export function forgetShots() {
+  shots.clear();
+  timelines.clear();
+}
+
+/** Everything said and written. @param {Video} video @returns {Promise<Segment[]>} */
+export async function getSegments({ id }) {
+  const path = `/videos/${id}/transcript`;
+  const [said, written] = await Promise.all([get(path), get(path, { source: "screen-text" })]);
+  return [...said.segments, ...written.segments];
+}
+
+/** For `canPlayType`. @param {Video} video @returns {Promise<string | null>} */
+export const getFileType = async ({ id }) => (await get(`/videos/${id}/playback`)).type;
+
+/** @param {Video} video */
+export const fileUrl = ({ id }) => url(`/videos/${id}/file`);
+
+/** @param {Video} video @param {number} start @param {string | null} track */
+export const streamUrl = ({ id }, start, track) => url(`/videos/${id}/stream`, { start, track });
+
+/** @param {Video} video @param {string} format @param {Source} source @param {string | null} track */
+export const transcriptUrl = ({ id }, format, source, track) =>
+  url(`/videos/${id}/transcript.${format}`, { source, track });

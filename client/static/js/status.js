@@ -1,0 +1,87 @@
+// Watches the library, shows how indexing goes, and tells the views when there is more to find.
+
+import { getStatus } from "./api.js";
+import { causeOf, fill, make, part } from "./dom.js";
+import { count, length } from "./format.js";
+
+const [BUSY_POLL, IDLE_POLL] = [1000, 4000];
+
+/** @type {((status: Status, changed: boolean) => void)[]} */
+const listeners = [];
+let version = "";
+
+/** `changed` says that answers given before may be out of date. @param {(typeof listeners)[0]} listener */
+export const onStatus = (listener) => listeners.push(listener);
+
+export async function watchStatus() {
+  const busy = document.hidden && version ? true : await poll();
+  setTimeout(watchStatus, busy ? BUSY_POLL : IDLE_POLL);
+}
+
+async function poll() {
+  const status = await getStatus().catch((error) => {
+    show("trouble", "No connection", make("p", {}, causeOf(error)));
+  });
+  if (!status) return false;
+  showStatus(status);
+  const before = version;
+  const backlog = status.backlog.map(({ stage, videos }) => [stage, videos]);
+  version = JSON.stringify([status.videos, status.shots, status.seconds, backlog]);
+  for (const listener of listeners) listener(status, before !== "" && before !== version);
+  return status.pending > 0;
+}
+
+/** @param {Status} status */
+export const holdings = ({ videos, shots, seconds }) =>
+  `${count(videos, "video")} · ${count(shots, "shot")} · ${length(seconds)}`;
+
+/** Pending work may be waiting for a disk or a model, which is not progress. @param {Status} status */
+const isBlocked = ({ running, problems }) =>
+  !running.length && problems.some(({ state }) => state === "blocked");
+
+/** @param {Status} status */
+function showStatus(status) {
+  const { pending, failed, videos } = status;
+  const blocked = isBlocked(status);
+  const doing = `${blocked ? "Held up" : "Indexing"}: ${pending.toLocaleString("en")} to go`;
+  const summary = [pending ? doing : count(videos, "video"), failed && `${failed} failed`];
+  const advice = pending
+    ? "Each video can be searched as soon as its pictures are done. Speech and text on screen follow."
+    : "To add footage, run vire index with its folder.";
+  show(
+    failed || blocked ? "trouble" : pending ? "busy" : "ready",
+    summary.filter(Boolean).join(" · "),
+    make("h2", {}, holdings(status)),
+    make("p", { class: "hint" }, advice),
+    status.running.length + status.problems.length > 0 && workList(status),
+  );
+}
+
+/** @param {string} state @param {string} summary @param {(Element | false)[]} details */
+function show(state, summary, ...details) {
+  part("status").dataset.state = state;
+  part("status-text").textContent = summary;
+  const [panel, content] = [part("status-panel"), make("div", {}, ...details)];
+  // Left alone when nothing changed, so that a cause can be selected and copied.
+  if (content.innerHTML !== panel.innerHTML) fill(panel, ...content.children);
+}
+
+/** What is running, and what went wrong. @param {Status} status */
+export function workList({ running, problems }) {
+  const notes = [...running, ...problems.filter(({ state }) => state !== "running")];
+  return make("ul", { class: "work" }, ...notes.map(stageNote));
+}
+
+/** @param {StageNote} note */
+function stageNote({ name, stage, state, message, share }) {
+  const running = state === "running";
+  const done = running && share !== null ? `, ${Math.round(100 * share)}%` : "";
+  const what = running ? "" : `${stage}${state === "done" ? "" : ` ${state}`}: `;
+  return make(
+    "li",
+    { class: state },
+    make("h3", {}, name),
+    make("p", { class: "hint" }, `${what}${message ?? stage}${done}`),
+    running && make("progress", { value: share, "aria-label": name }),
+  );
+}

@@ -1,0 +1,97 @@
+// What the REST API sends, as far as the client reads it. /docs has the full reference.
+
+interface Video {
+  id: number;
+  name: string;
+  path: string | null;
+  offline: boolean;
+  kind: "video" | "still" | "sound";
+  duration: number;
+  origin: number;
+  has_sound: boolean;
+  shot_count: number;
+}
+
+interface Shot {
+  id: number;
+  start: number;
+  end: number;
+  timecode: string | null;
+  scene: number;
+  thumbnail: string | null;
+  transcript: string | null;
+  screen_text: string | null;
+}
+
+type Source = "subtitles" | "speech" | "screen-text";
+
+interface Match {
+  text: string;
+  highlights: [number, number][];
+  time: number;
+  nearby: boolean;
+  source: Source;
+  track: string;
+}
+
+/** A shot with its video. A hit has the last two fields as well. */
+interface PlacedShot extends Shot {
+  video: Video;
+  match?: Match | null;
+  play_from?: number;
+}
+
+interface Timeline {
+  video: Video;
+  shots: Shot[];
+}
+
+interface Column {
+  concepts: Record<string, number>;
+  hits: PlacedShot[];
+}
+
+interface Segment {
+  start: number;
+  end: number;
+  text: string;
+  language: string | null;
+  speaker: string | null;
+  source: Source;
+  track: string;
+}
+
+interface StageNote {
+  name: string;
+  stage: string;
+  state: string;
+  message: string | null;
+  share: number | null;
+}
+
+interface Status {
+  videos: number;
+  shots: number;
+  seconds: number;
+  pending: number;
+  failed: number;
+  backlog: { stage: string; videos: number }[];
+  running: StageNote[];
+  problems: StageNote[];
+}
+
+interface Example {
+  shot: number;
+  features: string[];
+}
+
+interface Query {
+  text?: string;
+  picture?: string;
+  words?: string;
+  words_in?: string;
+  fusion?: string;
+  group_by?: string;
+  concepts: Record<string, number>;
+  examples: Example[];
+}

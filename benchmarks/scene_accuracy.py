@@ -1,41 +1,27 @@
-"""Scene accuracy on labelled videos, and the soft-semantics paper's experiments E1 to E6.
+"""Scene accuracy, the soft-semantics paper's experiments E1 to E6, and growth with length.
 
-The data hold no concept confidences, so the channels of VGG19 stand in for the paper's
-detectors. They have no labels, so all are used: the best J by AP or delta-AP cannot be chosen.
+`scenes` holds features but no pictures, so there the channels of VGG19 stand in for the paper's
+detectors, and none can be chosen as best. `films` and `msrvtt` go through VIRE's own analysis.
 """
 
-from collections.abc import Sequence
+import time
+import tracemalloc
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 from scipy.signal import find_peaks
 
+from benchmarks import scene_footage
 from benchmarks.common import argument_parser, print_table
-from training.scenes import LabelledVideo, fit, load_videos
+from benchmarks.scene_experiments import WEIGHTS, Videos, draw, f_grid, groups, print_experiments
+from training.scenes import LabelledVideo, fit, load_videos, untimed
 from vire.analysis.scenes import find_scenes
 from vire.analysis.scenes.accuracy import score_scenes
 from vire.analysis.scenes.cues import describe_shots
 from vire.analysis.scenes.rows import Floats, Starts
-from vire.analysis.scenes.soft_semantics import (
-    THRESHOLDS,
-    Votes,
-    count_votes,
-    f_by_threshold,
-    fit_threshold,
-    fit_weight,
-)
-
-WEIGHTS = np.arange(21) / 20
-Videos = Sequence[LabelledVideo]
-
-
-def groups(videos: Videos) -> dict[str, list[int]]:
-    """The positions of the videos from each source."""
-    members: dict[str, list[int]] = {}
-    for position, video in enumerate(videos):
-        members.setdefault(video.name.split("-")[0], []).append(position)
-    return members
+from vire.analysis.scenes.soft_semantics import THRESHOLDS, Votes, count_votes
+from vire.analysis.scenes.timing import without_brief_scenes
 
 
 def equal_lengths(video: LabelledVideo, shots: int = 10) -> Starts:
@@ -66,7 +52,12 @@ def fitted_on_others(videos: Videos) -> list[Starts]:
     found = []
     for video in videos:
         model = fit([other for other in videos if other is not video])
-        found.append(np.arange(1) if video.cues is None else model.starts(video.cues))
+        starts = np.arange(1)
+        if video.cues is not None:
+            starts = model.starts(video.cues)
+            if video.times is not None:
+                starts = without_brief_scenes(starts, model.log_odds(video.cues), video.times)
+        found.append(starts)
     return found
 
 
@@ -85,7 +76,9 @@ def methods(videos: Videos, votes: list[Votes], grid: Floats) -> dict[str, list[
         "novelty peaks": [novelty_peaks(video) for video in videos],
         "novelty peaks, CV": best_on_others(videos, peaks),
         "find_scenes": [find_scenes(video.colour, video.semantic) for video in videos],
-        "find_scenes, CV": fitted_on_others(videos),
+        "find_scenes, CV": fitted_on_others(untimed(videos)),
+        "find_scenes with times": [find_scenes(v.colour, v.semantic, v.times) for v in videos],
+        "find_scenes with times, CV": fitted_on_others(videos),
     }
 
 
@@ -101,68 +94,51 @@ def print_methods(videos: Videos, results: dict[str, list[Starts]]) -> None:
     print_table("Means over videos (CV: fitted without the video that is scored)", columns, rows)
 
 
-def tuned_on_one(videos: Videos, votes: list[Votes], grid: Floats, tuner: int) -> list[float]:
-    """F in E4, E5 and E6, when one video sets the parameters and the rest are tested."""
-    tested = [i for i in range(len(videos)) if i != tuner]
-    weight = fit_weight(votes[tuner], videos[tuner].truth)
-    mixed = np.mean([f_by_threshold(votes[i], videos[i].truth, weight) for i in tested], axis=0)
-    colour_only = grid[tested, -1].mean(axis=0)
-    thresholds = [fit_threshold(votes[tuner], videos[tuner].truth, v) for v in (1, weight)]
-    for_colour, for_mixed = np.searchsorted(THRESHOLDS, thresholds)
-    return [mixed.max(), colour_only[for_colour], mixed[for_mixed]]
+def cost(shots: int, by_graphs: bool) -> tuple[float, float]:
+    """CPU microseconds and peak kilobytes for each shot of a video with scenes of ten."""
+    random = np.random.default_rng(0)
+    colour, semantic = (
+        random.random((shots // 10, width)).repeat(10, axis=0) + random.random((shots, width))
+        for width in (108, 101 if by_graphs else 768)
+    )
+    times = 2.16 * (np.arange(shots)[:, None] + [0, 1])
+    tracemalloc.start()
+    began = time.process_time()
+    if by_graphs:
+        count_votes(colour, semantic)
+    else:
+        find_scenes(colour, semantic, times, unrelated_below=0.5)
+    seconds, peak = time.process_time() - began, tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return 1e6 * seconds / shots, peak / 1e3 / shots
 
 
-def print_experiments(videos: Videos, votes: list[Votes], grid: Floats) -> None:
-    columns = []
-    for members in groups(videos).values():
-        group = [videos[i] for i in members], [votes[i] for i in members], grid[members]
-        mean = grid[members].mean(axis=0)
-        tuned = np.mean([tuned_on_one(*group, tuner) for tuner in range(len(members))], axis=0)
-        columns.append([mean[-1].max(), mean[0].max(), mean.max(), *tuned])
-    names = [
-        "E1 colour; best T",
-        "E2 concepts; best T",
-        "E3 both; best V and T",
-        "E4 both; V from another video, best T",
-        "E5 colour; T from another video",
-        "E6 both; V and T from another video",
+def print_growth() -> None:
+    # The first run also pays for fetching memory from the system.
+    rows = [
+        [shots, *np.min([cost(shots, False) + cost(shots, True) for _ in range(2)], axis=0)]
+        for shots in (500, 5000, 20_000)
     ]
-    title = "F (best: on the tested videos; another: each of the group in turn)"
-    print_table(title, ["experiment", *groups(videos)], zip(names, *columns, strict=True))
-
-
-def draw(videos: Videos, grid: Floats, path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(10, 4), layout="constrained")
-    by_threshold, by_weight = figure.subplots(1, 2, sharey=True)
-    for name, members in groups(videos).items():
-        mean = grid[members].mean(axis=0)
-        v, t = np.unravel_index(mean.argmax(), mean.shape)
-        by_threshold.plot(THRESHOLDS, mean[v], label=f"{name}, V = {WEIGHTS[v]:.2f}")
-        by_weight.plot(WEIGHTS, mean[:, t], label=f"{name}, T = {THRESHOLDS[t]:.2f}")
-    by_threshold.set(xlabel="T, the threshold on the votes", ylabel="mean F", ylim=(0, 1))
-    by_weight.set(xlabel="V, the weight of colour against concepts")
-    for axes in (by_threshold, by_weight):
-        axes.grid(alpha=0.3)
-        axes.legend()
-    figure.suptitle("The paper's method around each group's best V and T (E3)")
-    figure.savefig(path, dpi=120)
+    columns = ["shots", "default, µs", "default, kB", "paper, µs", "paper, kB"]
+    print_table("Cost per shot (5,000 shots are three hours)", columns, rows)
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--plot", type=Path, help="draw F against T and V to this PNG file")
+    parser.add_argument("--no-footage", action="store_true", help="leave out what needs decoding")
     arguments = parser.parse_args()
     videos = load_videos(arguments.data / "scenes")
     votes = [count_votes(video.colour, video.semantic) for video in videos]
-    pairs = zip(videos, votes, strict=True)
-    # F by video, V and T.
-    grid = np.array([[f_by_threshold(p, video.truth, v) for v in WEIGHTS] for video, p in pairs])
+    grid = np.array([f_grid(p, video.truth) for video, p in zip(videos, votes, strict=True)])
     print_methods(videos, methods(videos, votes, grid))
     print_experiments(videos, votes, grid)
+    print_growth()
+    curves = {name: grid[members].mean(axis=0) for name, members in groups(videos).items()}
+    if not arguments.no_footage:
+        curves["films"] = scene_footage.measure(arguments.data)
     if arguments.plot:
-        draw(videos, grid, arguments.plot)
+        draw(curves, arguments.plot)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Fit the constants of `find_scenes` to videos with labelled scenes, and print them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from vire.analysis.scenes.finder import BoundaryModel, boundary_cues
 from vire.analysis.scenes.rows import Floats, Starts, shot_rows
 
 THRESHOLDS = np.linspace(0.2, 1.4, 25)
+# The files count frames and give no rate. The true ones are near this.
+FRAME_RATE = 25
 
 
 @dataclass
@@ -22,13 +24,14 @@ class LabelledVideo:
     colour: Floats
     semantic: Floats
     truth: Starts
+    times: Floats | None = None
 
     def f(self, found: Starts) -> float:
         return score_scenes(self.truth, found, len(self.colour)).f
 
     @cached_property
     def cues(self) -> Floats | None:
-        return boundary_cues(self.colour, self.semantic)
+        return boundary_cues(self.colour, self.semantic, self.times)
 
 
 def load_videos(folder: Path) -> list[LabelledVideo]:
@@ -36,10 +39,15 @@ def load_videos(folder: Path) -> list[LabelledVideo]:
     for path in sorted(folder.glob("*.npz")):
         with np.load(path) as arrays:
             colour, semantic = shot_rows(arrays["colour"], arrays["semantic"])
-            videos.append(LabelledVideo(path.stem, colour, semantic, arrays["scene_starts"]))
+            times = (arrays["shot_frames"] + [0, 1]) / FRAME_RATE
+            videos.append(LabelledVideo(path.stem, colour, semantic, arrays["scene_starts"], times))
     if not videos:
         raise SystemExit(f"{folder} holds no .npz files")
     return videos
+
+
+def untimed(videos: Sequence[LabelledVideo]) -> list[LabelledVideo]:
+    return [replace(video, times=None) for video in videos]
 
 
 def fit(videos: Sequence[LabelledVideo]) -> BoundaryModel:
@@ -61,7 +69,8 @@ def fit(videos: Sequence[LabelledVideo]) -> BoundaryModel:
 
 def main() -> None:
     videos = load_videos(argument_parser(__doc__).parse_args().data / "scenes")
-    print(f"MODEL = {fit(videos)}")
+    print(f"MODEL = {fit(untimed(videos))}")
+    print(f"TIMED_MODEL = {fit(videos)}")
 
 
 if __name__ == "__main__":

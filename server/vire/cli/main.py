@@ -11,7 +11,7 @@ from vire.cli.terminal import plain
 from vire.errors import VireError
 
 # Each has a module of its name here, with a function or a Typer group of that name.
-COMMANDS = ("serve", "index", "search", "status", "remove", "worker", "shots")
+COMMANDS = ("serve", "index", "search", "status", "remove", "worker", "shots", "scenes")
 
 
 def build(names: tuple[str, ...]) -> typer.Typer:

@@ -1,27 +1,61 @@
 """Scenes over a video's stored shots. The parts of one take are never parted."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
 from vire.analysis import meaning
 from vire.analysis.scenes import find_scenes
+from vire.analysis.scenes.rows import Floats, Starts
+from vire.models.picture.encoders import model_name
+
+# Where shots of one clip and of different clips are mistaken equally often. Each network has
+# its own scale, so one that is not listed goes without.
+_UNRELATED_BELOW = {"google/siglip2-base-patch16-224": 0.74}
 
 
-def scene_numbers(
-    timeline: np.ndarray, histograms: np.ndarray, embeddings: np.ndarray
-) -> np.ndarray:
-    """The scene of each stored shot, counted from 0."""
-    firsts = take_starts(timeline)
-    colour = mean_over_takes(timeline, histograms)
-    semantic = meaning.unit(mean_over_takes(timeline, meaning.decode(embeddings)))
-    scene_starts = firsts[find_scenes(colour, semantic)]
-    return np.searchsorted(scene_starts, np.arange(len(timeline)), "right") - 1
+@dataclass(frozen=True)
+class Takes:
+    """A video's detected shots, put together from arrays with a row per part."""
 
+    timeline: np.ndarray
+    histograms: np.ndarray
+    embeddings: np.ndarray
 
-def take_starts(timeline: np.ndarray) -> np.ndarray:
-    return np.flatnonzero(np.diff(timeline["take"], prepend=-1))
+    @cached_property
+    def firsts(self) -> Starts:
+        """The first part of each take."""
+        return np.flatnonzero(np.diff(self.timeline["take"], prepend=-1))
 
+    @property
+    def part_counts(self) -> Starts:
+        return np.diff(self.firsts, append=len(self.timeline))
 
-def mean_over_takes(timeline: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Each part counts by its length."""
-    firsts, seconds = take_starts(timeline), (timeline["end"] - timeline["start"])[:, None]
-    return np.add.reduceat(rows * seconds, firsts) / np.add.reduceat(seconds, firsts)
+    @property
+    def times(self) -> Floats:
+        lasts = self.firsts + self.part_counts - 1
+        return np.column_stack([self.timeline["start"][self.firsts], self.timeline["end"][lasts]])
+
+    @property
+    def colour(self) -> Floats:
+        return self._mean(self.histograms)
+
+    @property
+    def semantic(self) -> Floats:
+        return meaning.unit(self._mean(meaning.decode(self.embeddings)))
+
+    def scenes(self) -> Starts:
+        """The first take of each scene."""
+        unrelated_below = _UNRELATED_BELOW.get(model_name())
+        return find_scenes(self.colour, self.semantic, self.times, unrelated_below)
+
+    def scene_numbers(self) -> np.ndarray:
+        """The scene of each part, counted from 0."""
+        parts = np.arange(len(self.timeline))
+        return np.searchsorted(self.firsts[self.scenes()], parts, "right") - 1
+
+    def _mean(self, rows: np.ndarray) -> Floats:
+        """Each part counts by its length. A still may have none."""
+        seconds = np.maximum(self.timeline["end"] - self.timeline["start"], 1e-6)[:, None]
+        return np.add.reduceat(rows * seconds, self.firsts) / np.add.reduceat(seconds, self.firsts)

@@ -17,8 +17,13 @@ def by_graphs(colour, semantic):
     return count_votes(colour, semantic).scenes()
 
 
+def with_all_evidence(colour, semantic):
+    times = 3.0 * (np.arange(len(colour))[:, None] + [0, 1])
+    return find_scenes(colour, semantic, times, unrelated_below=-0.5)
+
+
 pytestmark = [
-    pytest.mark.parametrize("method", [find_scenes, by_graphs]),
+    pytest.mark.parametrize("method", [find_scenes, with_all_evidence, by_graphs]),
     pytest.mark.filterwarnings("error::RuntimeWarning"),
 ]
 

@@ -12,6 +12,8 @@ COLOUR_SHARE = 0.3
 BLEND = 0.3
 # In shots: how far the comparison of the two sides of a boundary looks.
 LOCAL_SPAN = 1.5
+# In shots: enough to see past an insert or a reaction.
+LINK_REACH = 3
 
 
 def describe_shots(colour: Floats, semantic: Floats) -> Floats:
@@ -58,6 +60,18 @@ def picture_cues(rows: Floats, near: Neighbours) -> Floats:
     beside = near.beside(near.similarity, LOCAL_SPAN) / near.beside(near.exists * 1.0, LOCAL_SPAN)
     across = near.crossing(local * near.similarity) / near.crossing(local)
     return np.column_stack([beside, across, _traffic(near, 6, 0.09), _traffic(near, 3, 0.375)])
+
+
+def strongest_links(embeddings: Floats) -> Floats:
+    """For each boundary, the highest cosine of a shot just before it with one just after it."""
+    rows = _unit(embeddings)
+    links = np.full(len(rows) - 1, -1.0)
+    for lag in range(1, min(2 * LINK_REACH, len(rows))):
+        cosines = np.einsum("ij,ij->i", rows[:-lag], rows[lag:])
+        for before in range(max(lag - LINK_REACH, 0), min(lag, LINK_REACH)):
+            crossed = links[before : before + len(cosines)]
+            np.maximum(crossed, cosines, out=crossed)
+    return links
 
 
 def _traffic(near: Neighbours, span: float, temperature: float) -> Floats:

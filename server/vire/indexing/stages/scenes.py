@@ -4,17 +4,17 @@ from vire.indexing.stages.stage import Outcome, Stage, Task
 from vire.search.features import HISTOGRAM, MEANING, SCENE, TIMELINE
 
 # Raise it when scenes are found differently.
-_REVISION = 1
+_REVISION = 2
 
 
 def _run(task: Task) -> Outcome:
-    from vire.indexing.grouping import scene_numbers
+    from vire.indexing.grouping import Takes
 
     stored = task.load(TIMELINE, HISTOGRAM, MEANING)
     if stored is None:
         return Outcome()
     timeline, histograms, embeddings = stored
-    numbers = scene_numbers(timeline.ravel(), histograms, embeddings)
+    numbers = Takes(timeline.ravel(), histograms, embeddings).scene_numbers()
     return Outcome(lambda connection: task.store(connection, SCENE, numbers))
 
 

@@ -1,0 +1,61 @@
+"""Pictures in which a person has named the concepts, for choosing the best detectors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from vire.analysis.scenes.rows import Floats
+from vire.concepts.mediamill import MEDIAMILL
+from vire.errors import VireError
+from vire.evaluation.label_files import naming, parse_json, read_text
+from vire.indexing.scene_footage import look_at
+from vire.progress import Report, unreported
+
+
+@dataclass(frozen=True)
+class ConceptLabels:
+    shown: Mapping[Path, frozenset[str]]
+    """The names of all that each picture or clip shows."""
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*self.shown.values())
+
+    def table(self) -> np.ndarray:
+        """A row per picture, and a column per concept of MEDIAMILL."""
+        return np.array([[name in names for name in MEDIAMILL] for names in self.shown.values()])
+
+    def detect(self, report: Report) -> Floats:
+        """The detectors' confidences, laid out like `table`."""
+        rows = []
+        for done, path in enumerate(self.shown):
+            report("looking at the labelled pictures", done / len(self.shown))
+            with naming(path):
+                rows.append(look_at(path, unreported).concepts(report).max(axis=0))
+        return np.array(rows)
+
+
+def read_concept_labels(path: Path) -> ConceptLabels:
+    """JSON that maps each file, by its path from the labels' folder, to a list of names."""
+    with naming(path):
+        document = parse_json(read_text(path))
+        if not isinstance(document, dict):
+            raise VireError('its JSON must be like {"street.jpg": ["car", "road"]}')
+        labels = ConceptLabels({path.parent / f: _names(f, v) for f, v in document.items()})
+        if not labels.names & MEDIAMILL.keys():
+            raise VireError(f"it names none of the concepts: {', '.join(MEDIAMILL)}")
+        if missing := [file for file in labels.shown if not file.is_file()]:
+            raise VireError(f"there is no file {missing[0]}")
+    return labels
+
+
+def concept_name(written: str) -> str:
+    return "-".join(written.lower().replace("_", " ").split())
+
+
+def _names(file: str, names: object) -> frozenset[str]:
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise VireError(f'"{file}" must have a list of names, such as ["car", "road"]')
+    return frozenset(map(concept_name, names))

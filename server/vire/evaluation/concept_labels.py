@@ -1,5 +1,7 @@
 """Pictures in which a person has named the concepts, for choosing the best detectors."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,11 +53,11 @@ def read_concept_labels(path: Path) -> ConceptLabels:
     return labels
 
 
-def concept_name(written: str) -> str:
-    return "-".join(written.lower().replace("_", " ").split())
+def _concept_name(written: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", written).lower()))
 
 
 def _names(file: str, names: object) -> frozenset[str]:
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise VireError(f'"{file}" must have a list of names, such as ["car", "road"]')
-    return frozenset(map(concept_name, names))
+    return frozenset(map(_concept_name, names))

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from scipy.stats import rankdata
 
 from vire.analysis import meaning
+from vire.analysis.context import REACH, Neighbourhoods
 from vire.analysis.distances import dot_products, l1_closeness
 from vire.analysis.ranks import best_first, best_of_runs, doubled_ranks
 
@@ -49,6 +50,18 @@ def test_each_run_gives_its_first_best(runs):
     groups = np.repeat(np.arange(len(runs)), [len(run) for run in runs]).astype(np.int64)
     expected = [sum(map(len, runs[:n])) + run.index(max(run)) for n, run in enumerate(runs)]
     assert best_of_runs(values, groups).tolist() == expected
+
+
+@given(st.lists(st.integers(1, 6), min_size=1, max_size=4), st.integers(0, 99))
+def test_neighbourhood_means_equal_a_full_weighting(counts, seed):
+    random, videos = np.random.default_rng(seed), np.repeat(np.arange(len(counts)), counts)
+    ends = np.concatenate([random.uniform(1, 9, count).cumsum() for count in counts])
+    starts, values = ends - random.uniform(0.1, 1, len(ends)), random.random(len(ends), np.float32)
+    middles = (starts + ends) / 2
+    weights = np.exp(-abs(middles - middles[:, None]) / REACH) * (ends - starts)
+    weights *= videos == videos[:, None]
+    expected = weights @ values / weights.sum(axis=1)
+    assert np.allclose(Neighbourhoods(videos, starts, ends).means(values), expected, atol=1e-5)
 
 
 def test_stored_embeddings_keep_their_cosines_despite_a_few_huge_dimensions():

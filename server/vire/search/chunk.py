@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from sqlalchemy import Connection
 
+from vire.analysis.context import Neighbourhoods
 from vire.analysis.transcript import SOURCES
 from vire.analysis.words import block
 from vire.analysis.words.index import PlacedBlock, WordIndex
@@ -35,6 +37,10 @@ class Chunk:
     """Counted within the video; all 0 until its scenes are found."""
     columns: Mapping[Feature, Column]
     words: WordIndex
+
+    @cached_property
+    def neighbourhoods(self) -> Neighbourhoods:
+        return Neighbourhoods(self.video_ids, self.starts, self.ends)
 
     def __len__(self) -> int:
         return len(self.shot_ids)

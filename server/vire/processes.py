@@ -5,17 +5,16 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 from typing import Any
 
 
-def module_command(module: str, *arguments: str | os.PathLike[str]) -> list[str]:
+def module_command(module: str, *arguments: str | Path) -> list[str]:
     # -P keeps the working folder, which may be anyone's, off the import path.
-    return [sys.executable, "-P", "-m", module, *map(os.fspath, arguments)]
+    return [sys.executable, "-P", "-m", module, *map(str, arguments)]
 
 
-def start_child(
-    module: str, *arguments: str | os.PathLike[str], **options: Any
-) -> subprocess.Popen[bytes]:
+def start_child(module: str, *arguments: str | Path, **options: Any) -> subprocess.Popen[bytes]:
     """Run a module that calls `follow_parent`."""
     return subprocess.Popen(module_command(module, *arguments), stdin=subprocess.PIPE, **options)
 

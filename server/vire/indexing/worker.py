@@ -90,7 +90,7 @@ async def _delete_stalled_jobs(app: App) -> None:
 
 def _yield_to_users() -> None:
     with suppress(psutil.AccessDenied):  # it is lower still
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10)
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
 
 
 def main(worker: int, queues: Sequence[str]) -> None:

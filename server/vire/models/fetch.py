@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import snapshot_download
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from vire.processes import follow_parent
 

@@ -73,19 +73,16 @@ def _borda(levels: Sequence[Sequence[Sequence[Ranked]]]) -> np.ndarray:
     def combined(ranks: Sequence[np.ndarray], operator: np.ufunc) -> np.ndarray:
         return ranks[0] if len(ranks) == 1 else doubled_ranks(-reduce(operator, ranks))
 
-    total = sum(
-        combined([combined([r.doubled for r in votes], np.add) for votes in level], np.minimum)
-        for level in levels
-    )
+    by_example = [[combined([r.doubled for r in votes], np.add) for votes in own] for own in levels]
+    total = reduce(np.add, (combined(ranks, np.minimum) for ranks in by_example))
     shots = len(levels[0][0][0].doubled)
     return 1 - (total / (2 * len(levels)) - 1) / max(shots, 1)
 
 
 def _weighted(levels: Sequence[Sequence[Sequence[Ranked]]]) -> np.ndarray:
     """Top-heavy points: a weak expert can then reorder a strong one's list, but not drown it."""
-    total = sum(
-        reduce(np.maximum, (sum(map(_points, votes)) for votes in level)) for level in levels
-    )
+    by_example = [[reduce(np.add, map(_points, votes)) for votes in own] for own in levels]
+    total = reduce(np.add, (reduce(np.maximum, points) for points in by_example))
     best = sum(max(sum(r.vote.weight for r in votes) for votes in level) for level in levels)
     return total / best
 

@@ -29,30 +29,37 @@ class _Strict(BaseModel):
 
 class Example(_Strict):
     shot: Id
-    features: list[ExampleFeature] = Field(["meaning", "colour", "edges"], min_length=1)
+    features: list[ExampleFeature] = Field(default=["meaning", "colour", "edges"], min_length=1)
 
 
 class Filters(_Strict):
-    videos: list[Id] | None = Field(None, max_length=100_000)
-    folder: Text | None = Field(None, description="An absolute path on the server.")
+    videos: list[Id] | None = Field(default=None, max_length=100_000)
+    folder: Text | None = Field(default=None, description="An absolute path on the server.")
 
 
 class Query(_Strict):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": "a white parrot"}]})
 
-    text: Text | None = Field(None, description="Looked for in picture, speech and text on screen.")
-    picture: Text | None = Field(None, description="A description of what is seen.")
-    words: Text | None = Field(None, description='Spoken or written words, "a phrase", -unwanted.')
-    words_in: Literal["both", "speech", "screen"] = Field(
-        "both", description="Where `text` and `words` look for words. Speech includes subtitles."
+    text: Text | None = Field(
+        default=None, description="Looked for in picture, speech and text on screen."
     )
-    concepts: dict[str, Literal[0, 1]] = Field({}, description="1 for required, 0 for unwanted.")
-    examples: list[Example] = Field([], max_length=MOST_EXAMPLES)
+    picture: Text | None = Field(default=None, description="A description of what is seen.")
+    words: Text | None = Field(
+        default=None, description='Spoken or written words, "a phrase", -unwanted.'
+    )
+    words_in: Literal["both", "speech", "screen"] = Field(
+        default="both",
+        description="Where `text` and `words` look for words. Speech includes subtitles.",
+    )
+    concepts: dict[str, Literal[0, 1]] = Field(
+        default={}, description="1 for required, 0 for unwanted."
+    )
+    examples: list[Example] = Field(default=[], max_length=MOST_EXAMPLES)
     filters: Filters = Filters()
     fusion: Fusion = "weighted"
     group_by: Literal["shot", "scene", "video"] = "shot"
-    limit: int = Field(100, ge=1, le=MOST_HITS)
-    offset: int = Field(0, ge=0, lt=1 << 31)
+    limit: int = Field(default=100, ge=1, le=MOST_HITS)
+    offset: int = Field(default=0, ge=0, lt=1 << 31)
 
     @field_validator("concepts")
     @classmethod

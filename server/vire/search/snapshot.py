@@ -74,6 +74,12 @@ class Snapshot:
         """Differs between any two scenes of the library."""
         return self._joined(lambda chunk: (chunk.video_ids << 24) + chunk.scenes)
 
+    @cached_property
+    def wordiness(self) -> np.ndarray:
+        """Each shot's count of words, over the mean among shots that have any."""
+        counts = self._joined(lambda chunk: chunk.words.word_counts) * self.alive
+        return (counts * (np.count_nonzero(counts) / max(counts.sum(), 1))).astype(np.float32)
+
     def locate(self, row: int) -> tuple[Part, int]:
         """A row's part, and its place in that part's chunk."""
         part = next(part for part in self.parts if row < part.rows.stop)

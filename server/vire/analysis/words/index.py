@@ -57,6 +57,11 @@ class WordIndex:
     def spellings(self) -> list[str]:
         return list({form for forms in self._spellings for form in forms.split("\n")})
 
+    @cached_property
+    def word_counts(self) -> np.ndarray:
+        """For each row, stop words aside."""
+        return np.bincount(self.row[~self.terms["stop"][self._term]], minlength=self._row_count)
+
     def spelled(self, forms: Collection[int]) -> np.ndarray:
         """The terms written in one of these forms."""
         return np.flatnonzero(np.isin(self._forms, list(forms)))

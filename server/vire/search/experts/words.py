@@ -81,15 +81,20 @@ def _excluded(lookup: Lookup, words: Words) -> Clause:
 def tf_idf(snapshot: Snapshot, clauses: Sequence[Clause]) -> tuple[np.ndarray, np.ndarray]:
     """Each row's score, and the share of the query, by rarity, that it matches."""
     scores, matched = np.zeros((2, snapshot.size), np.float32)
-    shots, whole = np.count_nonzero(snapshot.alive), 0.0
+    shots, whole = int(np.count_nonzero(snapshot.alive)), 0.0
     for clause in clauses:
         rarity = _rarity(clause, shots)
-        present = np.minimum(clause.counts, 1)
-        frequency = present + np.log(np.maximum(clause.counts, 1))
-        scores[clause.rows] += clause.worth * rarity * frequency
-        matched[clause.rows] += clause.worth * rarity * present
+        weight = clause.worth * rarity
+        scores[clause.rows] += weight * _frequency(clause.counts, snapshot.wordiness[clause.rows])
+        matched[clause.rows] += weight * np.minimum(clause.counts, 1)
         whole += rarity
     return scores, matched / np.float32(whole or 1)
+
+
+def _frequency(counts: np.ndarray, wordiness: np.ndarray) -> np.ndarray:
+    """BM25's, with its usual constants. The cap keeps any shot above its mere neighbours."""
+    saturated = 2.2 * counts / (counts + 1.2 * (0.25 + 0.75 * np.minimum(wordiness, 5)))
+    return np.where(counts < 1, counts, saturated)
 
 
 def _rarity(clause: Clause, shots: int) -> float:

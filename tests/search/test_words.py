@@ -29,7 +29,7 @@ def test_rare_words_and_repeats_count_for_more(said):
 def test_phrases_and_exclusions(said):
     find = said("red fox runs", "fox is red", "red foxes sleep")
     assert find('"red fox"') == ["red fox runs"]
-    assert find('"fox" sleep') == ["red fox runs", "fox is red"]
+    assert find('"fox" sleep') == ["fox is red", "red fox runs"]
     assert find("fox -running") == ["fox is red", "red foxes sleep"]
     assert find('fox -"is red"') == ["red fox runs", "red foxes sleep"]
     assert find("is red")[0] == "fox is red"

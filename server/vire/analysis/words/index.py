@@ -60,7 +60,13 @@ class WordIndex:
     @cached_property
     def word_counts(self) -> np.ndarray:
         """For each row, stop words aside."""
-        return np.bincount(self.row[~self.terms["stop"][self._term]], minlength=self._row_count)
+        counted = ~self.terms["stop"][self._term]
+        lasts = np.where(self.source == _ON_SCREEN, self.last_row, self.row)
+        begun, ended = (
+            np.bincount(rows[counted], minlength=self._row_count + 1)
+            for rows in (self.row, lasts + 1)
+        )
+        return np.cumsum(begun - ended)[:-1]
 
     def spelled(self, forms: Collection[int]) -> np.ndarray:
         """The terms written in one of these forms."""

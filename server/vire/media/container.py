@@ -6,11 +6,14 @@ from pathlib import Path
 
 import av
 from av.container import InputContainer
+from av.stream import Disposition
 
 from vire.errors import VireError
 
 # FFmpeg renders text files as pictures and reads some subtitle formats as containers.
 _TEXT_FORMATS = frozenset({"tty", "bin", "xbin", "adf", "idf"})
+# Cover art is not video, and a tile of a HEIF picture is not the picture.
+_NOT_THE_PICTURE = Disposition.attached_pic | Disposition.dependent
 
 
 class MediaError(VireError):
@@ -43,3 +46,12 @@ def _demuxer(file: object) -> InputContainer:
         )
     except av.FFmpegError as error:
         raise NotMedia(f"FFmpeg cannot open it: {error.strerror}") from error
+
+
+def largest_picture(container: InputContainer) -> av.VideoStream | None:
+    def area(stream: av.VideoStream) -> int:
+        codec = stream.codec_context
+        return codec.width * codec.height if codec else 0
+
+    pictures = [s for s in container.streams.video if not s.disposition & _NOT_THE_PICTURE]
+    return max(pictures, key=area, default=None)

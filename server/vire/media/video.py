@@ -8,15 +8,11 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 from av.format import Flags
-from av.stream import Disposition
 
 from vire.media.clock import Clock
-from vire.media.container import MediaError, NotMedia, open_container
+from vire.media.container import MediaError, NotMedia, largest_picture, open_container
 from vire.media.display import Display
 from vire.media.frame import Frame, Scaler
-
-# Cover art is not video, and a tile of a HEIF picture is not the picture.
-_NOT_THE_PICTURE = Disposition.attached_pic | Disposition.dependent
 
 
 @contextmanager
@@ -112,12 +108,3 @@ class Video:
         except av.InvalidDataError:
             self._damaged_packets += 1
             yield None  # drains the decoder
-
-
-def largest_picture(container: InputContainer) -> av.VideoStream | None:
-    def area(stream: av.VideoStream) -> int:
-        codec = stream.codec_context
-        return codec.width * codec.height if codec else 0
-
-    pictures = [s for s in container.streams.video if not s.disposition & _NOT_THE_PICTURE]
-    return max(pictures, key=area, default=None)

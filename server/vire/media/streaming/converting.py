@@ -13,12 +13,11 @@ import av
 from av.container import InputContainer, OutputContainer
 from av.video.frame import PictureType
 
-from vire.media.container import MediaError, open_container
+from vire.media.container import MediaError, largest_picture, open_container
 from vire.media.streaming.pictures import Shaper, at_rate, steady_rate
 from vire.media.streaming.request import Request
 from vire.media.streaming.samples import RATE, unbroken
 from vire.media.streaming.seeking import frames_from
-from vire.media.video import largest_picture
 
 _MUXING = {"movflags": "empty_moov+default_base_moof", "frag_duration": "200000"}
 _H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "21", "g": "50", "level": "3.2"}

@@ -6,8 +6,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from vire.media.container import open_container
-from vire.media.video import largest_picture
+from vire.media.container import largest_picture, open_container
 
 _STILLS = {"mjpeg": "image/jpeg", "png": "image/png", "webp": "image/webp", "bmp": "image/bmp"}
 _CONTAINERS = {"mov": "mp4", "matroska": "webm", "ogg": "ogg"}

@@ -81,3 +81,12 @@ def test_a_port_in_use_is_named(vire):
 def test_the_library_option_stands_before_or_after_the_command(tmp_path, order):
     Vire()(*[f"--library={tmp_path / 'own'}", "status"][::order])
     assert (tmp_path / "own" / "postgres").is_dir()
+
+
+def test_a_library_remembers_its_model(vire, tmp_path):
+    write_video(tmp_path / "a.mp4", shots_of(RED_CIRCLE))
+    missing = tmp_path / "no-model"
+    missing.mkdir()
+    Vire(VIRE_PICTURE_MODEL=missing, VIRE_CACHE=tmp_path / ".cache")("index", missing)
+    report = Vire(VIRE_CACHE=tmp_path / ".cache")("index", tmp_path, "--stages=picture", status=1)
+    assert f"The model {missing} is not available" in report.stderr

@@ -24,6 +24,7 @@ from vire.cli.options import LibraryOption
 from vire.cli.status import summary
 from vire.cli.terminal import plain
 from vire.indexing.folders import existing_paths
+from vire.indexing.planning import queue_outdated
 from vire.indexing.scanning import Scan
 from vire.indexing.status import library_status
 from vire.indexing.supervisor import Supervisor
@@ -45,8 +46,9 @@ def index(
 ) -> None:
     """Index what is new or changed. Exits with 1 if a file failed, after doing the rest."""
     paths, queues = existing_paths(paths), chosen_queues(stages)
-    with opened_library() as (database, bars):
+    with opened_library(indexing=True) as (database, bars):
         remember_language(database, paths, language)
+        queue_outdated(database)
         scan = Scan(database, queues, retry)
         _work_through(scan, paths, bars)
         with database.read() as connection:

@@ -9,6 +9,7 @@ from vire.cli.terminal import counted, plain
 from vire.errors import VireError
 from vire.settings import load_settings
 from vire.store.database import DISCONNECTED, Database, open_database
+from vire.store.remembered import settle_models
 from vire.store.stages import State
 from vire.store.status import StageNote
 
@@ -17,10 +18,11 @@ _MOST_NAMED = 3
 
 
 @contextmanager
-def opened_library() -> Iterator[tuple[Database, Bars]]:
+def opened_library(indexing: bool = False) -> Iterator[tuple[Database, Bars]]:
     with showing_bars() as bars, open_database(load_settings(), bars.report) as database:
         bars.show({})
         try:
+            settle_models(database, indexing)
             yield database, bars
         except DISCONNECTED as error:
             raise VireError(f"The database failed: {getattr(error, 'orig', error)}") from error

@@ -36,7 +36,7 @@ def main() -> None:
     asked = sys.argv[1] if len(sys.argv) > 1 else None
     try:
         build((asked,) if asked in COMMANDS else COMMANDS)(prog_name="vire")
-    except VireError as error:
+    except (VireError, OSError) as error:
         sys.exit(f"vire: {plain(str(error))}")
     except KeyboardInterrupt:
         sys.exit(130)

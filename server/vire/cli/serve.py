@@ -50,7 +50,7 @@ def serve(
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    with serving.listen(host, port) as listener, opened_library() as (database, bars):
+    with serving.listen(host, port) as listener, opened_library(indexing=True) as (database, bars):
         remember_language(database, paths, language)
         showing = threading.Thread(target=_show_progress, args=[database, bars, stopping])
         try:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,21 +10,20 @@ from pathlib import Path
 import watchfiles
 
 from vire.errors import VireError
-from vire.indexing.planning import queue_stale
+from vire.indexing.planning import queue_outdated
 from vire.indexing.scanning import Scan
 from vire.indexing.stages.stage import QUEUES
 from vire.indexing.supervisor import Supervisor
 from vire.settings import load_settings
 from vire.store.database import DISCONNECTED, Database
-from vire.store.files import all_video_ids, printable
-from vire.store.locks import Lock, hold
+from vire.store.files import printable
 
 _TEND_EVERY = 0.5
-_RETRY_AFTER = 5.0
+_FIRST_RETRY = 2.0
 # Changes are gathered until there has been none for this long, so a copy can finish first.
 _QUIET_MILLISECONDS = 1000
 # Network shares send no events, and a model or disk that was away may be back.
-_RESCAN_MILLISECONDS = 300_000
+_RESCAN_EVERY = 300.0
 
 log = logging.getLogger(__name__)
 
@@ -65,23 +65,24 @@ class BackgroundIndexer:
 
     def _watch(self) -> None:
         self._scan()
-        with self._database.write() as connection:
-            hold(connection, Lock.FILES)
-            queue_stale(connection, all_video_ids(connection), queues=())
+        queue_outdated(self._database)
         if not self._paths:
             return
-        library = load_settings().library
-        for _ in watchfiles.watch(
+        library, due = load_settings().library, 0.0
+        # It scans again as soon as watching has begun, for what arrived in between.
+        for changes in watchfiles.watch(
             *{path if path.is_dir() else path.parent for path in self._paths},
             watch_filter=lambda _, changed: not Path(changed).is_relative_to(library),
             step=_QUIET_MILLISECONDS,
             debounce=30_000,
-            rust_timeout=_RESCAN_MILLISECONDS,
+            rust_timeout=_QUIET_MILLISECONDS,
             yield_on_timeout=True,
             stop_event=self._stopping,
             ignore_permission_denied=True,
         ):
-            self._scan()
+            if changes or time.monotonic() > due:
+                self._scan()
+                due = time.monotonic() + _RESCAN_EVERY
 
     def _scan(self) -> None:
         try:
@@ -93,12 +94,16 @@ class BackgroundIndexer:
 
     def _persist(self, work: Callable[[], None]) -> None:
         """A server outlives a restart of its database, and a folder that is away for a while."""
+        pause = _FIRST_RETRY
         while not self._stopping.is_set():
+            began = time.monotonic()
             try:
                 return work()
             except (VireError, OSError, *DISCONNECTED) as error:
                 log.warning("Indexing is held up: %s", error)
             except Exception:
                 log.exception("Indexing is held up")
-            self._stopping.wait(_RETRY_AFTER)
+            lasted = time.monotonic() - began > _RESCAN_EVERY
+            pause = _FIRST_RETRY if lasted else min(1.5 * pause, _RESCAN_EVERY)
+            self._stopping.wait(pause)
         return None

@@ -7,7 +7,9 @@ from sqlalchemy import Connection
 from vire.indexing.jobs import defer_ready
 from vire.indexing.stages.registry import FIRST, STAGES
 from vire.indexing.stages.stage import Stage, Surroundings
-from vire.store.files import folder_languages, locations_of
+from vire.store.database import Database
+from vire.store.files import all_video_ids, folder_languages, locations_of
+from vire.store.locks import Lock, hold
 from vire.store.stages import State, make_pending, stage_records
 
 
@@ -30,6 +32,13 @@ def queue_stale(
     if stale:
         make_pending(connection, stale)
         defer_ready(connection, sorted({row["video_id"] for row in stale}))
+
+
+def queue_outdated(database: Database) -> None:
+    """After an upgrade or a change of model, across the whole library."""
+    with database.write() as connection:
+        hold(connection, Lock.FILES)
+        queue_stale(connection, all_video_ids(connection), queues=())
 
 
 def _pending(video_id: int, stage: Stage, stamp: str) -> dict:

@@ -12,7 +12,7 @@ from vire.progress import Report
 from vire.store import stages
 from vire.store.database import DISCONNECTED, Database
 from vire.store.files import folder_languages, locations_of, printable
-from vire.store.generations import mark_changed
+from vire.store.generations import lock_video, mark_changed
 from vire.store.stages import Claim, State
 from vire.store.videos import get_facts
 
@@ -67,6 +67,8 @@ def _diagnose(error: Exception, task: Task) -> tuple[State, str]:
 
 def _finish(database: Database, claim: Claim, state: State, outcome: Outcome) -> None:
     with database.write() as connection:
+        if outcome.save:
+            lock_video(connection, claim.video_id)
         if not stages.finish_stage(connection, claim, state, outcome.reservation):
             return
         if outcome.save:

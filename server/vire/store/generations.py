@@ -29,6 +29,12 @@ def current_generation(connection: Connection) -> int:
     return connection.execute(select(library.c.generation)).scalar_one()
 
 
+def lock_video(connection: Connection, video_id: int) -> None:
+    """Take the video's row before any of its others, as a removal does, or they may deadlock."""
+    own = select(videos.c.id).where(videos.c.id == video_id)
+    connection.execute(own.with_for_update(key_share=True))
+
+
 def mark_changed(connection: Connection, video_id: int) -> None:
     generation = _next_generation(connection)
     connection.execute(update(videos).where(videos.c.id == video_id).values(generation=generation))

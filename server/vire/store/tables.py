@@ -37,11 +37,13 @@ def _required(name: str, kind: Any, **options: Any) -> Column:
 
 
 # One row. Every change that search can see takes the next generation.
+# `settings` are those that the library remembers.
 library = Table(
     "library",
     metadata,
     Column("id", Uuid, primary_key=True),
     _required("generation", BigInteger),
+    _required("settings", JSONB),
 )
 
 roots = Table(

@@ -12,9 +12,9 @@ from vire.store.embedded.folder import file_lock, is_held, run_folder
 
 
 def _notice() -> Path:
-    """One for each database and model: a server with others would answer differently."""
+    """One for each database: a library's folder may be used with several."""
     settings = load_settings()
-    served = ascii((settings.database_url, settings.picture_model)).encode()
+    served = ascii(settings.database_url).encode()
     return run_folder(settings.library) / f"server-{hashlib.sha256(served).hexdigest()[:12]}"
 
 

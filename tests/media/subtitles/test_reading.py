@@ -10,6 +10,7 @@ from av.stream import Discard
 from vire.media.container import open_container
 from vire.media.subtitles import streams
 from vire.media.subtitles.reading import read_subtitles
+from vire.progress import unreported
 
 HELLO = "1\n00:00:01,000 --> 00:00:02,000\nHello there\n"
 ASS = "[Script Info]\n[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,A,Al,0,0,0,,{\\i1}a, b"
@@ -112,13 +113,13 @@ def test_names_that_are_not_text_get_storable_and_distinct_labels(tmp_path):
 
 def test_a_file_without_subtitles_is_not_demuxed(tmp_path):
     with open_container(make_video(tmp_path)) as container:
-        assert streams.read_streams(container, []) == []
+        assert streams.read_streams(container, [], unreported) == []
         assert sum(bool(packet.size) for packet in container.demux()) == 4
 
 
 def test_other_streams_are_discarded(tmp_path):
     with open_container(make_video(tmp_path, [("a.srt", HELLO, "eng")])) as container:
-        assert len(streams.read_streams(container, [])) == 1
+        assert len(streams.read_streams(container, [], unreported)) == 1
         assert container.streams.video[0].discard == Discard.all
 
 

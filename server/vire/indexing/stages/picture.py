@@ -47,6 +47,10 @@ def _run(task: Task) -> Outcome:
             if should_be_media(file):
                 raise
             raise NothingToDo from None
+        # Where the header gave no length, all of the hashing is still to do.
+        for percent in range(101):
+            digest.advance(percent / 100)
+            task.report("looking at the picture", 1.0)
         whole_digest = digest.finish()
     task.around.file()  # one that is still being copied must not be taken for whole
 

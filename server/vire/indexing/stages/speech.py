@@ -20,7 +20,9 @@ def _run(task: Task) -> Outcome:
 
 def _is_subtitled(task: Task) -> bool:
     """Forced subtitles give only the few lines that are in a foreign language."""
-    return any("forced" not in cue.track.lower() for cue in stored_text(task, "subtitles"))
+    title = task.around.file().stem.lower()
+    labels = {cue.track.lower().removeprefix(title) for cue in stored_text(task, "subtitles")}
+    return any("forced" not in label for label in labels)
 
 
 STAGE = Stage("speech", "sound", _stamp, _run, inputs=("subtitles",))

@@ -26,7 +26,7 @@ def _run(task: Task) -> Outcome:
         if place.is_intact()
         for name in place.sidecars
     ]
-    found = read_subtitles(task.around.file(), sidecars, task.facts.origin)
+    found = read_subtitles(task.around.file(), sidecars, task.facts.origin, task.report)
     return words_outcome(task, "subtitles", found.segments, "; ".join(found.problems) or None)
 
 

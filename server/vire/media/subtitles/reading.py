@@ -16,6 +16,7 @@ from vire.media.subtitles.cues import SubtitleError, tidy
 from vire.media.subtitles.sidecars import language_in_name
 from vire.media.subtitles.streams import read_streams
 from vire.media.subtitles.tracks import Track, make_tracks
+from vire.progress import Report, unreported
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,9 @@ class Subtitles:
     """What could not be read, by name and with the cause."""
 
 
-def read_subtitles(video: Path, sidecars: Sequence[Path], origin: float) -> Subtitles:
+def read_subtitles(
+    video: Path, sidecars: Sequence[Path], origin: float, report: Report = unreported
+) -> Subtitles:
     """`origin` is the first picture's timestamp; the times returned count from it."""
     problems: list[str] = []
     start, streams = origin, []
@@ -34,7 +37,8 @@ def read_subtitles(video: Path, sidecars: Sequence[Path], origin: float) -> Subt
         with open_container(video) as container:
             if container.start_time is not None:
                 start = container.start_time / av.time_base
-            streams = [_shifted(track, -origin) for track in read_streams(container, problems)]
+            inside = read_streams(container, problems, report)
+            streams = [_shifted(track, -origin) for track in inside]
     except MediaError as error:
         problems.append(f"{_printable(video.name)}: {error}")
     files = []

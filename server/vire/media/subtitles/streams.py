@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import av
 from av.container import InputContainer
-from av.stream import Discard
+from av.stream import Discard, Disposition
 from av.subtitles.stream import SubtitleStream
 from av.subtitles.subtitle import AssSubtitle
 
@@ -14,6 +14,7 @@ from vire.media.subtitles.cues import MOST_BYTES, TOO_LARGE, Cue, Line, Subtitle
 from vire.media.subtitles.languages import language_code
 from vire.media.subtitles.markup import read_markup
 from vire.media.subtitles.tracks import Track, make_tracks
+from vire.progress import Report
 
 
 @dataclass(slots=True)
@@ -23,11 +24,11 @@ class _Packets:
     size: int = 0
 
 
-def read_streams(container: InputContainer, problems: list[str]) -> list[Track]:
+def read_streams(container: InputContainer, problems: list[str], report: Report) -> list[Track]:
     """Tracks on the file's own clock. What goes wrong is added to `problems`."""
     streams = [stream for stream in container.streams.subtitles if _holds_text(stream)]
     tracks = []
-    for found in _demux(container, streams, problems) if streams else []:
+    for found in _demux(container, streams, problems, report) if streams else []:
         label = _label(found.stream, container.streams.subtitles.index(found.stream) + 1)
         try:
             if found.size > MOST_BYTES:
@@ -46,11 +47,13 @@ def _holds_text(stream: SubtitleStream) -> bool:
 
 def _label(stream: SubtitleStream, number: int) -> str:
     title = tidy(stream.metadata.get("title", "")) or language_code(stream.language or "")
+    if stream.disposition & Disposition.forced and "forced" not in title.lower():
+        title = f"{title} forced".strip()
     return f"Subtitle track {number}" + (f" ({title})" if title else "")
 
 
 def _demux(
-    container: InputContainer, streams: list[SubtitleStream], problems: list[str]
+    container: InputContainer, streams: list[SubtitleStream], problems: list[str], report: Report
 ) -> list[_Packets]:
     found = {stream.index: _Packets(stream) for stream in streams}
     for stream in container.streams:
@@ -58,6 +61,7 @@ def _demux(
             stream.discard = Discard.all
     try:
         for packet in container.demux(streams):
+            report("reading subtitles", None)
             own = found[packet.stream.index]
             own.size += packet.size
             if packet.size and own.size <= MOST_BYTES:

@@ -1,6 +1,8 @@
 """Running the server: the socket, the threads beside it, and its notice to other commands."""
 
+import asyncio
 import ipaddress
+import logging
 import socket
 import threading
 from collections.abc import Callable, Sequence
@@ -64,6 +66,7 @@ def serve(
     config = uvicorn.Config(
         create_app(live, indexer), log_level="warning", ws="none", timeout_graceful_shutdown=1
     )
+    logging.getLogger("uvicorn.error").addFilter(_is_news)
     try:
         with indexer.running(), announced(url):
             for work in (live.follow, lambda event: warm_up(live, event)):
@@ -72,3 +75,9 @@ def serve(
             uvicorn.Server(config).run([listener])
     finally:
         stopping.set()
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """An open player holds its request until shutdown cuts it off, which is no error."""
+    cut_off = record.exc_info and record.exc_info[0] is asyncio.CancelledError
+    return not cut_off and "timeout graceful shutdown" not in record.getMessage()

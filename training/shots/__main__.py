@@ -44,8 +44,8 @@ def fit(measures: np.ndarray, labels: np.ndarray, epochs: int, seed: int) -> dic
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA, help="holds clips/ and films/")
-    parser.add_argument("--edits", type=int, default=9000)
-    parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--edits", type=int, default=7500)
+    parser.add_argument("--epochs", type=int, default=7)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=classifier.WEIGHTS)
     options = parser.parse_args()

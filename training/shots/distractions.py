@@ -12,7 +12,7 @@ from vire.analysis.shots.measures import SIDE
 def distract(random: Generator, footage: np.ndarray, rate: float) -> None:
     """Add what may happen during one shot."""
     chances = {
-        _flash: 0.14,
+        _flash: 0.12,
         _relight: 0.16,
         _refocus: 0.05,
         _glow: 0.1,
@@ -36,6 +36,14 @@ def surround(random: Generator, footage: np.ndarray) -> None:
     for top in random.choice([2, 5, SIDE - 8, SIDE - 5], random.integers(3)):
         backdrop[top : top + 3, 4:-4] = _lettering(random, 3, SIDE - 8, backdrop[0, 0])
     np.copyto(footage, backdrop, where=outside[..., None])
+
+
+def posterise(random: Generator, footage: np.ndarray) -> None:
+    """Flat areas of strong colour, as in a cartoon."""
+    step = np.float32([random.uniform(25, 70), 20, 20])
+    levels = footage * np.float32([1, 1.5, 1.5]) / step
+    nearest = np.rint(levels)
+    footage[:] = (nearest + 4 * (levels - nearest) * np.square(levels - nearest)) * step
 
 
 def title_card(random: Generator, count: int) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from training.shots.camera import Setup, View, log_uniform
-from training.shots.distractions import distract, surround, title_card
+from training.shots.distractions import distract, posterise, surround, title_card
 from training.shots.effects import EFFECTS
 from training.shots.takes import BLACK, Take
 from vire.analysis.shots.classifier import KINDS
@@ -15,6 +15,7 @@ LENGTH = 320
 CUT = KINDS.index("cut")
 UNSURE = -1
 """The label of a join that changes too little to be called either way."""
+_JUMP = len(KINDS)
 _RATES = {2: 0.02, 3: 0.07, 6: 0.03, 12: 0.05, 15: 0.05, 20: 0.05, 25: 0.48, 30: 0.25}
 
 
@@ -33,6 +34,7 @@ class Editor:
         self._chances = weights / weights.sum()
         self._rate = float(random.choice(list(_RATES), p=list(_RATES.values())))
         self._aliased = random.random() < 0.4
+        self._is_drawn = random.random() < 0.15
         self._pace = log_uniform(random, 0.7, 4) * (2 if self._rate < 10 else 1)
         if random.random() < 0.05:  # a montage
             self._pace = 0.25
@@ -43,7 +45,7 @@ class Editor:
     def edit(self) -> Edit:
         random = self._random
         footage, labels = self._join_shots()
-        _discount_faint_cuts(footage, labels)
+        _judge_cuts(footage, labels)
         if random.random() < 0.35:
             surround(random, footage)
         if random.random() < 0.5:
@@ -67,8 +69,7 @@ class Editor:
             labels += [kind] * (overlap + 1) + [0] * (body - 1)
             tail, overlap = shot[overlap + body :], following
             effect, name, _ = EFFECTS[self._random.choice(len(EFFECTS), p=[e[2] for e in EFFECTS])]
-            kind = KINDS.index(name) if overlap else CUT
-            self._move_on(by_cut=not overlap)
+            kind = self._move_on(KINDS.index(name) if overlap else CUT)
         return np.concatenate(parts, dtype=np.float32)[:LENGTH], np.array(labels[:LENGTH])
 
     def _body_length(self, most: int) -> int:
@@ -91,30 +92,36 @@ class Editor:
         times = self._time + np.arange(count) / self._rate
         if self._random.random() < 0.1:  # dropped frames
             times += np.cumsum(self._random.random(count) < 0.05) * self._random.uniform(0.04, 0.2)
+        if self._is_drawn and self._random.random() < 0.5:  # each drawing is held
+            hold = log_uniform(self._random, 0.08, 0.6)
+            times = times[0] + (times - times[0]) // hold * hold
         self._time = times[-1]
         if self._random.random() < 0.04:
             footage = title_card(self._random, count)
         else:
             footage = self._setup.film(times, self._aliased)
+        if self._is_drawn:
+            posterise(self._random, footage)
         distract(self._random, footage, self._rate)
         if self._random.random() < 0.04:
             surround(self._random, footage)
         return footage
 
-    def _move_on(self, by_cut: bool) -> None:
+    def _move_on(self, kind: int) -> int:
         """Choose the next shot: later in this one, another angle, a like scene or a new one."""
-        random, view = self._random, self._setup.view
+        random, view, by_cut = self._random, self._setup.view, kind == CUT
         self._time += log_uniform(random, 0.8, 6)
         if by_cut and self._rate > 10 and random.random() < self._jump_share:
             nudge = random.normal(0, 0.03, 4) * (random.random() < 0.4)
             self._setup = replace(self._setup, view=replace(view, crop=view.crop + nudge))
-            return
+            return _JUMP
         choice, new = random.random(), self._new_setup()
         if choice < (0.25 if by_cut else 0.12):
             new = replace(new, view=view.reframed(random))
         elif choice < 0.5:
             new = replace(new, view=replace(new.view, grade=view.grade))
         self._setup, self._time = new, 0.0
+        return kind
 
     def _new_setup(self) -> Setup:
         numbers = self._random.choice(len(self._takes), 2, p=self._chances)
@@ -135,13 +142,15 @@ class Editor:
         return np.maximum.accumulate(frames * fresh)
 
 
-def _discount_faint_cuts(footage: np.ndarray, labels: np.ndarray) -> None:
-    """A join that leaves the picture much as it was begins no new shot."""
-    for frame in np.flatnonzero(labels == CUT):
+def _judge_cuts(footage: np.ndarray, labels: np.ndarray) -> None:
+    """A jump that leaves the picture much as it was begins no new shot."""
+    for frame in np.flatnonzero((labels == CUT) | (labels == _JUMP)):
         old, new = np.clip(footage[frame - 1 : frame + 1, ..., 0], 0, 224)
         change = 2 * np.abs(new - old).mean() / (old.std() + new.std() + 5)
-        if change < 0.5:
-            labels[frame] = UNSURE if change > 0.35 else 0
+        if labels[frame] == _JUMP:
+            labels[frame] = CUT if change > 0.8 else UNSURE if change > 0.6 else 0
+        elif change < 0.45:
+            labels[frame] = UNSURE
 
 
 def _relabel(labels: np.ndarray, shown: np.ndarray) -> np.ndarray:

@@ -94,13 +94,13 @@ def whirl(random: Generator, old: np.ndarray, new: np.ndarray, done: np.ndarray)
 
 
 EFFECTS: list[tuple[Effect, str, float]] = [
-    (dissolve, "dissolve", 0.42),
-    (fade, "fade", 0.25),
-    (wipe, "wipe", 0.13),
-    (stinger, "wipe", 0.04),
+    (dissolve, "dissolve", 0.4),
+    (fade, "fade", 0.22),
+    (wipe, "wipe", 0.2),
+    (stinger, "wipe", 0.03),
     (slide, "wipe", 0.06),
     (grow, "wipe", 0.04),
-    (whirl, "wipe", 0.06),
+    (whirl, "wipe", 0.05),
 ]
 """Each with the kind that it is reported as, and how often it is drawn."""
 
@@ -111,8 +111,7 @@ def _uncover(random: Generator, done: np.ndarray) -> np.ndarray:
     along = X * np.cos(angle) + Y * np.sin(angle)
     tiles = random.random(random.integers(2, 9, 2))
     patterns = [
-        along,
-        along,
+        *[along] * 4,
         np.abs(along),
         along * random.integers(2, 7) % 1,
         np.hypot(X - random.normal(0, 0.15), Y - random.normal(0, 0.15)),
@@ -123,7 +122,7 @@ def _uncover(random: Generator, done: np.ndarray) -> np.ndarray:
     ]
     order = patterns[random.integers(len(patterns))] * random.choice([-1, 1])
     order = (order - order.min()) / np.ptp(order)
-    softness = log_uniform(random, 0.02, 0.8)
+    softness = log_uniform(random, 0.01, 0.7)
     return np.clip((done[:, None, None] * (1 + softness) - order) / softness, 0, 1)
 
 

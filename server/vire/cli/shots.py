@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from vire.analysis.shots.detector import Shot
+from vire.cli.terminal import clock, plain
 from vire.indexing.cutting import Cutting, cut_file
 
 
@@ -23,7 +24,7 @@ def shots(
         raise typer.BadParameter("choose one of --json and --csv")
     cutting = cut_file(file)
     if cutting.damage:
-        print(f"{file}: {cutting.damage}", file=sys.stderr)
+        print(plain(f"vire: {file}: {cutting.damage}"), file=sys.stderr)
     if as_json:
         print(json.dumps(asdict(cutting)))
     elif as_csv:
@@ -46,18 +47,13 @@ def _print_table(cutting: Cutting) -> None:
     from rich.table import Column, Table
 
     numbers = (Column(name, justify="right") for name in ("Shot", "Start", "End", "Frames"))
-    caption = f"{cutting.width}x{cutting.height}, {_clock(cutting.duration)}"
+    caption = f"{cutting.width}x{cutting.height}, {clock(cutting.duration)}"
     table = Table(*numbers, "Begins with", caption=caption)
     ended = 0.0
     for number, shot in enumerate(cutting.shots, start=1):
         length = f", {shot.start - ended:.2f} s" if shot.start > ended else ""
         frames = f"{shot.first_frame}-{shot.last_frame}"
         transition = f"{shot.transition or ''}{length}"
-        table.add_row(str(number), _clock(shot.start), _clock(shot.end), frames, transition)
+        table.add_row(str(number), clock(shot.start), clock(shot.end), frames, transition)
         ended = shot.end
     Console().print(table)
-
-
-def _clock(seconds: float) -> str:
-    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
-    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"

@@ -1,4 +1,4 @@
-"""What the classifier sees: each frame compared with earlier ones, in about 130 numbers.
+"""What the classifier sees: each frame compared with earlier ones, in about 160 numbers.
 
 Arrays here have time as their last axis, so that every NumPy loop runs over long
 contiguous rows, however small the pictures are.
@@ -12,7 +12,7 @@ SIDE = 32
 """A miniature is Y, U and V planes of this many pixels each way."""
 LAGS = (1, 2, 4, 8, 16, 32)
 HISTORY = max(LAGS)
-_PER_LAG = 17
+_PER_LAG = 21
 _REACH = 2
 _BLOCK = 4
 
@@ -26,11 +26,17 @@ def measure(miniatures: np.ndarray, step: float) -> np.ndarray:
     pictures = np.ascontiguousarray(miniatures.transpose(1, 2, 3, 0)).astype(np.int16)
     luma, small = pictures[0], _halve(pictures)
     lagged = np.concatenate(
-        [_colour_change(small), _layout_change(small[0]), _histogram_change(small), _mix(small[0])]
+        [
+            _colour_change(small),
+            _layout_change(small[0]),
+            _histogram_change(small),
+            _mix(small[0]),
+            _suddenness(small),
+        ]
     )
     by_lag = lagged.reshape(_PER_LAG, len(LAGS), -1).swapaxes(0, 1).reshape(-1, count)
     pace = np.full((1, count), np.log(np.clip(step, 1 / 30, 0.5)))
-    rows = [by_lag, _fine_change(luma), _appearance(small), pace]
+    rows = [by_lag, _fine_change(luma), _front(pictures), _appearance(small), pace]
     return np.concatenate(rows, dtype=np.float32).T
 
 
@@ -85,7 +91,9 @@ def _layout_change(luma: np.ndarray) -> np.ndarray:
         edge_change / all_detail,
     ]
     amounts = [_mean(errors), _mean(_blocks(np.abs(before - after)))]
-    return np.concatenate([_log(shares, 0.03), _log(amounts, 16)])
+    outlines = _outlines(luma)
+    redrawn = _redrawn(_earlier(outlines), _now(outlines))
+    return np.concatenate([_log(shares, 0.03), _log(amounts, 16), redrawn])
 
 
 def _histogram_change(small: np.ndarray) -> np.ndarray:
@@ -116,6 +124,34 @@ def _mix(luma: np.ndarray) -> np.ndarray:
     return 3 * np.stack([bend, 2 * nearest, path - whole]) / (path + 8)
 
 
+def _suddenness(small: np.ndarray) -> np.ndarray:
+    """How much of each pixel's change came in one step: in a wipe, most of it, everywhere."""
+    y, u, v = np.abs(small[..., 1:] - small[..., :-1])
+    largest = y + u + v
+    total, count = _blocks(largest).astype(np.float32), small.shape[-1] - HISTORY
+    peaks, paths = [], []
+    for lag in LAGS:
+        if half := lag // 2:
+            largest = np.maximum(largest[..., half:], largest[..., :-half])
+            total = total[:, half:] + total[:, :-half]
+        peaks.append(_blocks(largest)[:, -count:])
+        paths.append(total[:, -count:] / lag)
+    peak, usual = np.hstack(peaks), np.hstack(paths) + 8
+    return _log([*_ranked(peak / usual, (4, 10)), _mean(peak) / _mean(usual)], 0.5)
+
+
+def _front(pictures: np.ndarray) -> np.ndarray:
+    """Whether a step changes one row or column far more than the rest, as a wipe's edge does."""
+    y, u, v = np.abs(pictures[..., HISTORY:] - pictures[..., HISTORY - 1 : -1])
+    change = y + u + v
+    rows, columns = (
+        _log(_ranked(np.add.reduce(change, axis, np.int16), (SIDE * 2 // 3, -1)), SIDE)
+        for axis in (0, 1)
+    )
+    contrasts = np.stack([rows[1] - rows[0], columns[1] - columns[0]])
+    return np.stack([contrasts.max(0), contrasts.min(0), np.maximum(rows[1], columns[1])])
+
+
 def _fine_change(luma: np.ndarray) -> np.ndarray:
     """Neighbouring frames in full detail, which shows a jump cut."""
     plain = _standardise(luma[..., HISTORY - 1 :])
@@ -127,7 +163,9 @@ def _fine_change(luma: np.ndarray) -> np.ndarray:
     amounts += [_mean(errors), _mean(still)]
     shares = _ranked(relative, (12, 32, 44, 56))
     continuity = _continuity(luma, relative, detail[:, :-1])
-    return np.concatenate([_log(amounts, 8), _log(shares, 0.03), continuity])
+    outlines = _outlines(luma[..., HISTORY - 1 :])
+    redrawn = _redrawn(outlines[..., :-1].copy(), outlines[..., 1:].copy())
+    return np.concatenate([_log(amounts, 8), _log(shares, 0.03), continuity, redrawn])
 
 
 def _continuity(luma: np.ndarray, errors: np.ndarray, detail: np.ndarray) -> np.ndarray:
@@ -165,6 +203,22 @@ def _edges(luma: np.ndarray) -> np.ndarray:
     np.subtract(luma[1:], luma[:-1], out=edges[0, 1:])
     np.subtract(luma[:, 1:], luma[:, :-1], out=edges[1, :, 1:])
     return edges
+
+
+def _outlines(luma: np.ndarray) -> np.ndarray:
+    """Edges without their strength, which uneven light leaves alone."""
+    return np.clip(_edges(luma), -6, 6).astype(np.int8)
+
+
+def _redrawn(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """The distance between two sets of outlines, from 0 to about 3."""
+
+    def product_of(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        across, down = a * b
+        return _mean(_blocks((across + down).astype(np.int16)))
+
+    energy = product_of(before, before) + product_of(after, after)
+    return 3 * np.sqrt((energy - 2 * product_of(before, after)) / (energy + 16))[None]
 
 
 def _halve(pictures: np.ndarray) -> np.ndarray:

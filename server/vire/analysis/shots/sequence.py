@@ -7,6 +7,8 @@ from dataclasses import dataclass
 SHORTEST_SHOT = 0.07
 """Seconds. Only a video that is itself shorter has a shorter shot."""
 _SHORTEST_BLANK_SHOT = 0.8
+# Frames between shots cannot be searched, so endless effects must count as a shot.
+_LONGEST_GAP = 6.0
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,10 @@ class Shot:
 
 
 class ShotSequence:
-    """Anything too brief to be a shot joins the transitions around it into one."""
+    """Anything too brief to be a shot joins the transitions around it into one.
+
+    At the start of the video, or between two cuts, it joins the next shot instead.
+    """
 
     def __init__(self) -> None:
         self.times = array("d")
@@ -34,11 +39,13 @@ class ShotSequence:
     def add_transition(self, kind: str, old_last: int, new_first: int) -> None:
         if self.is_shot(old_last):
             self._shots.append(self._shot(old_last))
-        elif not self._shots:
+        elif not self._shots or self.times[new_first] - self._shots[-1].end > _LONGEST_GAP:
             return
-        elif self.first <= old_last and self._is_blank(old_last):
+        elif self._is_blank(old_last):
             kind = "fade"
         elif kind == "cut":
+            if self._kind == "cut":
+                return
             kind = self._kind or kind
         self.first, self._kind = new_first, kind
 

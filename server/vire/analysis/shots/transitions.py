@@ -8,8 +8,8 @@ from vire.analysis.shots.classifier import KINDS
 
 DOUBT = 0.4
 """A step less likely than this to be a change is within a shot."""
-_SURE_OF_CUT = 0.7
-_SURE_OF_GRADUAL = 0.9
+_SURE_OF_CUT = 0.8
+_SURE_OF_CHANGE = 0.9
 _CUT = KINDS.index("cut")
 
 
@@ -23,19 +23,18 @@ class Transition:
 def read_run(chances: np.ndarray) -> list[Transition]:
     """The transitions in a run of steps that may all be changes; `chances` is steps × kinds."""
     transitions, first = [], 0
-    for cut in [*np.flatnonzero(chances[:, _CUT] > _SURE_OF_CUT).tolist(), len(chances)]:
-        between = chances[first:cut]
-        if len(between) and 1 - between[:, 0].min() > _SURE_OF_GRADUAL:
-            transitions.append(_likeliest(between, first))
-        if cut < len(chances):
-            transitions.append(Transition("cut", cut, cut))
+    for cut in np.flatnonzero(chances[:, _CUT] > _SURE_OF_CUT).tolist():
+        transitions += [*_likeliest(chances[first:cut], first), Transition("cut", cut, cut)]
         first = cut + 1
-    return transitions
+    return transitions + _likeliest(chances[first:], first)
 
 
-def _likeliest(chances: np.ndarray, first: int) -> Transition:
+def _likeliest(chances: np.ndarray, first: int) -> list[Transition]:
+    """One gradual transition, a cut that could be mistaken for one, or nothing."""
+    if not len(chances) or 1 - chances[:, 0].min() < _SURE_OF_CHANGE:
+        return []
     kind = 1 + int(chances[:, 1:].sum(0).argmax())
     if kind == _CUT or len(chances) == 1:
         cut = first + int(chances[:, _CUT].argmax())
-        return Transition("cut", cut, cut)
-    return Transition(KINDS[kind], first, first + len(chances) - 1)
+        return [Transition("cut", cut, cut)]
+    return [Transition(KINDS[kind], first, first + len(chances) - 1)]

@@ -14,6 +14,12 @@ from vire.media.container import MediaError, NotMedia, largest_picture, open_con
 from vire.media.display import Display
 from vire.media.frame import Frame, Scaler
 
+# Each decoder thread works one frame ahead. Small frames are soon done, so it takes many to
+# keep the cores busy while the caller works, and a long video to repay starting them.
+_MOST_THREADS = 16
+_SMALL_AREA = 1_000_000
+_LONG_SECONDS = 60
+
 
 @contextmanager
 def open_video(path: Path) -> Iterator["Video"]:
@@ -74,7 +80,10 @@ class Video:
         """Every frame in the order shown, passing over damaged packets."""
         if self._stream is None:
             raise MediaError("it has sound but no picture")
-        scale = Scaler()
+        scale, codec = Scaler(), self._stream.codec_context
+        is_long = (self.stated_duration or 0) > _LONG_SECONDS
+        if is_long and codec and 0 < codec.width * codec.height < _SMALL_AREA:
+            codec.thread_count = _MOST_THREADS
         for picture in self._decode(self._stream):
             if not self.frame_count:
                 self.display = Display.of(picture, self._stream.sample_aspect_ratio)

@@ -44,6 +44,9 @@ class ShotDetector:
         self._decided = 1  # the step into sample 0 is none
         self._run: list[np.ndarray] = []  # the last decided steps, while they may be changes
         self._next_batch = 0.0
+        # Once glibc has freed a block this large, it stops handing each batch's memory back to
+        # the system and faulting it in again.
+        np.empty(16 << 20, np.uint8)
 
     def push(self, time: float, miniature: np.ndarray) -> None:
         frame = len(self._times)

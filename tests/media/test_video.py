@@ -1,0 +1,111 @@
+import json
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+
+from tests.conftest import DATA
+from tests.footage import take, texture, write_video
+from vire.media.container import MediaError
+from vire.media.video import open_video
+
+EXPECTED = DATA / "formats" / "expected.json"
+FORMATS = json.loads(EXPECTED.read_bytes()) if EXPECTED.exists() else {}
+
+
+def read(path):
+    with open_video(path) as video:
+        return video, [frame.time for frame in video.frames()]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_awkward_files_agree_with_ffprobe(data, name):
+    expected = FORMATS[name]
+    with open_video(data / "formats" / name) as video:
+        assert (video.has_picture, video.has_sound) == (
+            expected["has_video"],
+            expected["has_audio"],
+        )
+        if not video.has_picture:
+            return
+        frames = [(frame.time, frame.miniature().shape) for frame in video.frames()]
+    times, shapes = zip(*frames, strict=True)
+    assert len(times) == expected["frames"]
+    assert times[0] == 0
+    assert (np.diff(times) > 0).all()
+    assert set(shapes) == {(3, 32, 32)}
+    assert video.duration == pytest.approx(expected["duration"], abs=0.05)
+    assert (video.display.width, video.display.height) == (expected["width"], expected["height"])
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("quarter_turns", range(4))
+def test_pictures_are_turned_and_mirrored_for_viewing(tmp_path, quarter_turns, mirrored):
+    stored = texture(1, (96, 64))
+    with av.open(str(tmp_path / "a.mp4"), "w") as container:
+        stream = container.add_stream("libx264", 25, width=96, height=64, options={"crf": "10"})
+        stream.set_display_rotation(90 * quarter_turns, hflip=mirrored)
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, format="rgb24")))
+        container.mux(stream.encode())
+    expected = np.rot90(stored, quarter_turns)[:, :: -1 if mirrored else 1]
+    with open_video(tmp_path / "a.mp4") as video:
+        frame = next(video.frames())
+        shown = frame.rgb((video.display.width, video.display.height))
+    assert shown.shape == expected.shape
+    assert np.abs(shown.astype(int) - expected).mean() < 6
+
+
+def test_a_variable_rate_keeps_each_frames_own_time(tmp_path):
+    milliseconds = [500, 540, 560, 1500, 1533, 4000]
+    with av.open(str(tmp_path / "a.mkv"), "w") as container:
+        stream = container.add_stream("ffv1", width=64, height=48)
+        stream.codec_context.time_base = Fraction(1, 1000)
+        for timestamp in milliseconds:
+            picture = av.VideoFrame.from_ndarray(texture(1, (64, 48)), format="rgb24")
+            picture.pts, picture.time_base = timestamp, Fraction(1, 1000)
+            container.mux(stream.encode(picture))
+        container.mux(stream.encode())
+    video, times = read(tmp_path / "a.mkv")
+    assert times == pytest.approx([0, 0.04, 0.06, 1, 1.033, 3.5])
+    assert video.origin == 0.5
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.ts", "a.avi"])
+def test_a_truncated_file_gives_the_frames_that_remain(tmp_path, name):
+    frames = [texture(seed, (96, 64)) for seed in range(100)]
+    path = write_video(tmp_path / name, frames)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    video, times = read(path)
+    assert 35 < len(times) < 60
+    assert video.duration == pytest.approx(len(times) / 25, abs=0.05)
+
+
+def test_a_file_that_lost_its_index_is_refused(tmp_path):
+    path = write_video(tmp_path / "a.mp4", take(texture(1), 20, pan=3))
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(MediaError, match="cannot open"):
+        read(path)
+
+
+def test_an_unknown_codec_is_named_as_the_cause(tmp_path):
+    path = write_video(tmp_path / "a.mkv", take(texture(1), 3))
+    path.write_bytes(path.read_bytes().replace(b"V_MPEG4/ISO/AVC", b"V_NOBODY/KNOWS_"))
+    with pytest.raises(MediaError, match="no decoder"):
+        read(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "playlist"),
+    [
+        ("list.mp4", "ffconcat version 1.0\nfile other.ts\n"),
+        ("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.ts\n#EXT-X-ENDLIST\n"),
+    ],
+)
+def test_a_playlist_posing_as_a_video_opens_no_other_file(tmp_path, name, playlist):
+    write_video(tmp_path / "other.ts", take(texture(1), 25))
+    (tmp_path / name).write_text(playlist)
+    with av.open(str(tmp_path / name)) as trusting:
+        assert len(list(trusting.decode(video=0))) == 25
+    with pytest.raises(MediaError):
+        read(tmp_path / name)

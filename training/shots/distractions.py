@@ -40,8 +40,8 @@ def surround(random: Generator, footage: np.ndarray) -> None:
 
 def posterise(random: Generator, footage: np.ndarray) -> None:
     """Flat areas of strong colour, as in a cartoon."""
-    step = np.float32([random.uniform(25, 70), 20, 20])
-    levels = footage * np.float32([1, 1.5, 1.5]) / step
+    step = np.array([random.uniform(25, 70), 20, 20], np.float32)
+    levels = footage * np.array([1, 1.5, 1.5], np.float32) / step
     nearest = np.rint(levels)
     footage[:] = (nearest + 4 * (levels - nearest) * np.square(levels - nearest)) * step
 
@@ -50,7 +50,7 @@ def title_card(random: Generator, count: int) -> np.ndarray:
     paper = [0 * WHITE, WHITE, any_colour(random)][random.integers(3)]
     card = np.tile(paper, (SIDE, SIDE, 1))
     for top in random.integers(3, SIDE - 6, random.integers(6)):
-        margin, height = random.integers(2, 12), random.integers(1, 5)
+        margin, height = int(random.integers(2, 12)), int(random.integers(1, 5))
         card[top : top + height, margin:-margin] = _lettering(
             random, height, SIDE - 2 * margin, paper
         )
@@ -74,7 +74,7 @@ def _relight(random: Generator, footage: np.ndarray, rate: float) -> None:
     if random.random() < 0.3:
         share = np.sin(np.arange(len(footage)) * log_uniform(random, 2, 40) / rate) / 2 + 0.5
     gain = np.float32(np.exp(random.uniform(-0.6, 0.6)))
-    lit = footage * gain * np.float32([1, *random.uniform(0.5, 1.3, 2)])
+    lit = footage * gain * np.array([1, *random.uniform(0.5, 1.3, 2)], np.float32)
     lit += _light(random) * np.float32(random.uniform(0, 0.2))
     footage[:] = blend(footage, lit, share[:, None, None] * _pool(random))
 
@@ -100,7 +100,7 @@ def _glow(random: Generator, footage: np.ndarray, rate: float) -> None:
 
 def _panel(random: Generator, footage: np.ndarray, rate: float) -> None:
     """A board, dialogue box or inset picture over less than half of a shot that goes on."""
-    width = random.integers(14, SIDE + 1)
+    width = int(random.integers(14, SIDE + 1))
     height = min(int(random.uniform(0.15, 0.42) * SIDE * SIDE / width), SIDE)
     top, left = random.integers(SIDE - height + 1), random.integers(SIDE - width + 1)
     share = _ramp(random, len(footage), random.choice([0.01, random.uniform(0.05, 0.4) * rate]))
@@ -117,8 +117,8 @@ def _panel(random: Generator, footage: np.ndarray, rate: float) -> None:
 def _caption(random: Generator, footage: np.ndarray, rate: float) -> None:
     """Subtitles, a lower third, a sticker or an inset, coming or going."""
     for _ in range(random.integers(1, 4)):
-        width = random.integers(6, SIDE + 1)
-        height = random.integers(2, min(SIDE * SIDE // 4 // width, 16) + 1)
+        width = int(random.integers(6, SIDE + 1))
+        height = int(random.integers(2, min(SIDE * SIDE // 4 // width, 16) + 1))
         top, left = random.integers(SIDE - height + 1), random.integers(SIDE - width + 1)
         part = footage[:, top : top + height, left : left + width]
         paper = any_colour(random) if random.random() < 0.5 else part
@@ -141,7 +141,7 @@ def _ramp(random: Generator, count: int, length: float) -> np.ndarray:
 
 
 def _light(random: Generator) -> np.ndarray:
-    return WHITE if random.random() < 0.6 else any_colour(random) * np.float32([1, 2, 2])
+    return WHITE if random.random() < 0.6 else any_colour(random) * np.array([1, 2, 2], np.float32)
 
 
 def _pool(random: Generator) -> np.ndarray:

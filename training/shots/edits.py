@@ -50,7 +50,7 @@ class Editor:
             surround(random, footage)
         if random.random() < 0.5:
             grain = random.standard_normal((31, *footage.shape[1:]), np.float32)
-            grain *= np.float32([1, 0.4, 0.4]) * log_uniform(random, 0.3, 3)
+            grain *= np.array([1, 0.4, 0.4], np.float32) * log_uniform(random, 0.3, 3)
             footage += grain[random.integers(len(grain), size=LENGTH)]
         miniatures = np.clip(footage + (BLACK + 0.5), 16, 240).astype(np.uint8)
         shown = self._frames_shown()

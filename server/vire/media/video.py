@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 import av
 from av.container import InputContainer
@@ -45,7 +46,7 @@ class Video:
         self._damaged_packets = 0
         self._clock = Clock(
             usual_step=float(1 / (self.frame_rate or 25)),
-            may_jump=bool(container.format.flags & Flags.ts_discont.value),
+            may_jump=bool(container.format.flags & cast(int, Flags.ts_discont.value)),
         )
 
     @property

@@ -13,7 +13,7 @@ from vire.analysis.shots.transitions import DOUBT, read_run
 
 __all__ = ["LONGEST_WAIT", "SHORTEST_SHOT", "VERSION", "Shot", "ShotDetector"]
 
-VERSION = "3"
+VERSION = "4"
 LONGEST_WAIT = 6.0
 """Seconds of video until a frame is settled, at three frames a second or more."""
 

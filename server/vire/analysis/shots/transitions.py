@@ -8,8 +8,8 @@ from vire.analysis.shots.classifier import KINDS
 
 DOUBT = 0.4
 """A step less likely than this to be a change is within a shot."""
-_SURE_OF_CUT = 0.8
-_SURE_OF_CHANGE = 0.9
+_SURE_OF_CUT = 0.7
+_SURE_OF_CHANGE = 0.8
 _CUT = KINDS.index("cut")
 
 

@@ -38,10 +38,11 @@ def page(words):
 @pytest.fixture(scope="module")
 def film(tmp_path_factory):
     """Three scenes of four one-second shots, each cutting between two views."""
-    triangle, pattern = shape("triangle", (20, 200, 40), (30, 30, 90)), texture(1)
-    views = [(triangle, triangle[::-1]), (page("Chapter one"), page("Chapter two")[:, ::-1])]
-    views.append((pattern, pattern[::-1, ::-1]))
-    frames = [frame for pair in views for view in pair * 2 for frame in take(view, 25)]
+    triangles = [
+        shape("triangle", (20, 200, 40), ground) for ground in ((30, 30, 90), (90, 90, 250))
+    ]
+    views = [triangles, (page("Chapter one"), 255 - page("Chapter two")), (texture(1), texture(2))]
+    frames = [frame for pair in views for view in pair * 2 for frame in take(view, 25, pan=1)]
     return write_video(tmp_path_factory.mktemp("scenes") / "film.mp4", frames)
 
 

@@ -49,7 +49,13 @@ def test_the_conceptual_level_asks_for_the_three_most_decisive_concepts(library,
 
 
 def test_decisive_means_nearest_to_either_end():
-    assert most_decisive(np.uint8([128, 250, 2, 200, 5, 60])) == {2: 0, 1: 1, 4: 0}
+    confidences = np.uint8([128, 250, 2, 200, 5, 60])
+    assert most_decisive(confidences, 127.5) == {"people": 0, "news-subject-face": 1, "road": 0}
+
+
+def test_by_default_what_all_shots_share_is_not_decisive():
+    confidences, usual = np.uint8([128, 250, 2, 200, 5, 60]), np.array([90, 250, 2, 20, 5, 200])
+    assert most_decisive(confidences, usual) == {"building": 1, "vegetation": 0, "outdoors": 1}
 
 
 def test_the_lexical_level_uses_the_shots_own_words(library, browse):

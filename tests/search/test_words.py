@@ -118,3 +118,51 @@ def test_a_scope_withholds_experts_and_fields(library):
     shown = "".join(hit.model_dump_json() for hit in library.search(blind, text="secret"))
     assert "a1.mp4" in shown
     assert not any(hidden in shown for hidden in ("secret", "words", str(library.folder)))
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("to be or not to be", 0),
+        ("walked his dog", 1),
+        ("the dog barked", 2),
+        ("Houston we have a big problem", 3),
+        ("Huoston", 3),
+        ("北京 天气", 4),
+        ("北京天气", 4),
+        ("Das war die Katze", 5),
+    ],
+)
+def test_in_the_box_stop_words_and_slips_do_not_sink_a_quotation(library, text, line):
+    library.add(400, subtitles=cues("human beings", "Hi!", "a war to die in", "a big day"))
+    lines = ["To be, or not to be", "He walked his dog", "A dog barked", "Houston, a problem"]
+    german = [Segment(21, 22, "Das war die Katze", "de"), Segment(25, 26, "The Who", "de")]
+    _, ids = library.add(7, subtitles=cues(*lines, "北京今天的天气", language="en") + german)
+    assert library.found(text=text)[0] == ids[line]
+
+
+def test_a_phrase_belongs_to_every_shot_in_which_it_is_spoken(library):
+    library.add(200)
+    _, ids = library.add(2, speech=[Segment(2, 6, "Frankly my dear I do not give a damn")])
+    assert sorted(library.found(text="frankly my dear I do not give a damn")[:2]) == ids
+    assert library.found(words='damn -"dear I do not give"') == []
+
+
+def test_a_quoted_phrase_comes_before_any_picture_however_often_it_is_said(library):
+    library.add(200)
+    _, ids = library.add(30, subtitles=cues(*["Galileo spoke"] * 30))
+    assert sorted(library.found(text='"Galileo spoke"')[:30]) == ids
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        ('"its a trap"', "It's a trap"),
+        ("1000 USA", "1,000 from the U.S.A."),
+        ("covid19", "COVID-19"),
+        ("will", "Will came"),
+        ("猫 狗", "狗和猫"),
+    ],
+)
+def test_other_ways_of_writing_the_same(said, words, line):
+    assert said(line, "willing")(words) == [line]

@@ -67,6 +67,8 @@ def test_transcripts_come_as_json_and_as_files(sample_server):
     ("body", "status", "cause"),
     [
         ("{}", 422, "say what to find"),
+        ('{"text": "-cat"}', 422, "say what to find"),
+        ('{"text": "a", "filters": {"folder": ""}}', 422, "absolute path"),
         ('{"text": " "}', 422, "say what to find"),
         ('{"text": "a", "colour": 1}', 422, "colour: unknown field"),
         ('{"concepts": {"dragons": 1}}', 422, "no concept 'dragons'"),
@@ -87,7 +89,12 @@ def test_errors_are_json_and_name_the_cause(sample_server, body, status, cause):
     assert cause in response.json()["detail"]
 
 
-@pytest.mark.parametrize("text", ["'; DROP TABLE shots; --", "\0", '"', "-", "🦜", "<eos>"])
+@pytest.mark.parametrize("path", ["/status", "/videos", "/videos/1/shots", "/videos/1/transcript"])
+def test_unknown_parameters_are_refused(sample_server, path):
+    assert sample_server.api.get(path, params={"x": 1}).json() == {"detail": "x: unknown field"}
+
+
+@pytest.mark.parametrize("text", ["'; DROP TABLE shots; --", "\0", '"a', "-", "🦜", "<eos>"])
 def test_any_text_is_only_text(sample_server, text):
     assert sample_server.api.post("/search", json={"text": text, "words": text}).status_code == 200
 

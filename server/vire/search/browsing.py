@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from cachetools import LRUCache
 from sqlalchemy import Connection
 
-from vire.search.experts.concepts import most_decisive
 from vire.search.experts.expert import Expert, Level
 from vire.search.experts.registry import experts_of, sub_queries
-from vire.search.features import CONCEPT_NAMES, CONCEPTS
 from vire.search.hits import shape_hits, shape_shots, shape_video
 from vire.search.live import LiveSnapshot
 from vire.search.query import Fusion
@@ -20,8 +18,6 @@ from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 from vire.store.videos import get_video
 
-# The paper browses by colour and edges; it found that motion did not help.
-_LEFT_OUT = {"weighted": {"motion"}, "borda": {"motion", "meaning"}}
 _CACHED_COLUMNS = 4096
 
 
@@ -37,13 +33,19 @@ class Likeness:
     @property
     def experts(self) -> list[Expert]:
         on_level = (expert for expert in experts_of(self.scope) if expert.level in self.levels)
-        return [expert for expert in on_level if expert.name not in _LEFT_OUT[self.fusion]]
+        return list(filter(None, (expert.for_browsing(self.fusion) for expert in on_level)))
+
+
+@dataclass(frozen=True)
+class _Alike:
+    found: list[Found]
+    concepts: dict[str, int]
 
 
 class Browser:
     def __init__(self, live: LiveSnapshot) -> None:
         self._live = live
-        self._cache: LRUCache[tuple[int, int, Likeness], list[Found]] = LRUCache(_CACHED_COLUMNS)
+        self._cache: LRUCache[tuple[int, int, Likeness], _Alike] = LRUCache(_CACHED_COLUMNS)
         self._caching = threading.Lock()
 
     def timeline(self, video_id: int, scope: Scope) -> Timeline:
@@ -71,35 +73,33 @@ class Browser:
     def _columns(
         self, connection: Connection, snapshot: Snapshot, rows: range, likeness: Likeness
     ) -> list[Column]:
-        found = self._most_alike(snapshot, rows, likeness)
-        everything = [each for row in rows for each in found[row]]
+        alike = self._most_alike(snapshot, rows, likeness)
+        everything = [each for row in rows for each in alike[row].found]
         hits = iter(shape_hits(connection, snapshot, everything, likeness.scope))
         shots = shape_shots(connection, snapshot, rows, likeness.scope)
-        by_concept = any(expert.name == "concepts" for expert in likeness.experts)
-        concepts = _decisive_concepts(snapshot, rows) if by_concept else {}
         return [
-            Column(shot=shot, concepts=concepts.get(row, {}), hits=[next(hits) for _ in found[row]])
+            Column(
+                shot=shot, concepts=alike[row].concepts, hits=[next(hits) for _ in alike[row].found]
+            )
             for row, shot in zip(rows, shots, strict=True)
         ]
 
-    def _most_alike(
-        self, snapshot: Snapshot, rows: range, likeness: Likeness
-    ) -> dict[int, list[Found]]:
+    def _most_alike(self, snapshot: Snapshot, rows: range, likeness: Likeness) -> dict[int, _Alike]:
         keys = {row: (snapshot.generation, row, likeness) for row in rows}
         with self._caching:
             known = {row: self._cache[key] for row, key in keys.items() if key in self._cache}
         fresh = _compute(snapshot, [row for row in rows if row not in known], likeness)
         with self._caching:
-            self._cache.update({keys[row]: found for row, found in fresh.items()})
+            self._cache.update({keys[row]: alike for row, alike in fresh.items()})
         return known | fresh
 
 
-def _compute(snapshot: Snapshot, rows: Sequence[int], likeness: Likeness) -> dict[int, list[Found]]:
+def _compute(snapshot: Snapshot, rows: Sequence[int], likeness: Likeness) -> dict[int, _Alike]:
     """Each expert passes over the library once, for all the columns."""
     experts = likeness.experts
     opinions = list(sub_queries.map(lambda expert: expert.resemble(snapshot, rows), experts))
 
-    def column(row: int) -> list[Found]:
+    def column(row: int) -> _Alike:
         votes = [
             (e.level, own[row]) for e, own in zip(experts, opinions, strict=True) if row in own
         ]
@@ -107,16 +107,10 @@ def _compute(snapshot: Snapshot, rows: Sequence[int], likeness: Likeness) -> dic
         # The other parts of its own take are beside it on the timeline already.
         allowed = snapshot.alive.copy()
         allowed[snapshot.take_of(row)] = False
-        return rank(snapshot, ballot, allowed, likeness.fusion, slice(likeness.rows))[0]
+        found, _ = rank(snapshot, ballot, allowed, likeness.fusion, slice(likeness.rows))
+        return _Alike(found, {name: n for _, vote in votes for name, n in vote.concepts.items()})
 
     return dict(zip(rows, sub_queries.map(column, rows), strict=True))
-
-
-def _decisive_concepts(snapshot: Snapshot, rows: range) -> dict[int, dict[str, int]]:
-    return {
-        row: {CONCEPT_NAMES[n]: value for n, value in most_decisive(confidences).items()}
-        for row, confidences in snapshot.values(CONCEPTS, rows).items()
-    }
 
 
 def _by_video(hits: Sequence[Hit]) -> list[VideoRow]:

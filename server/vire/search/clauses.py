@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from vire.analysis.transcript import Source
 from vire.analysis.words import languages
 from vire.analysis.words.index import WordIndex
-from vire.analysis.words.syntax import Words
+from vire.analysis.words.syntax import Typed, Words
 from vire.analysis.words.tokens import fold, is_unspaced, key
 from vire.search.snapshot import Snapshot
 
-_NEAR_SPELLING_WORTH = 0.5
+# Recognition garbles names, whereas an absent "horse" is seldom a misheard "house".
+_NEAR_NAME_WORTH = 0.9
+_NEAR_WORD_WORTH = 0.5
+_LONGEST_HALF = 12
 _MOST_NEAR_SPELLINGS = 8
 
 
@@ -22,12 +25,14 @@ class Clause:
     """One word or phrase, and where it occurs."""
 
     positions: Sequence[np.ndarray]
-    """For each part of the snapshot."""
+    """For each part of the snapshot, in the order of their rows."""
     rows: np.ndarray
     counts: np.ndarray
     """For each of `rows`; below 1 where it is only said nearby."""
     length: int = 1
     worth: float = 1.0
+    optional: bool = False
+    """A stop word in some language: a shot that lacks it matches none the worse."""
 
     @property
     def own_rows(self) -> np.ndarray:
@@ -41,37 +46,52 @@ class Lookup:
         self._indexes = [part.chunk.words for part in snapshot.parts]
         self._languages = set().union(*(index.languages for index in self._indexes))
 
-    def loose(self, words: Words) -> Iterator[Clause]:
-        """A clause for each word that is no stop word, or each pair of unspaced characters."""
-        for unspaced, grouped in groupby(words, key=is_unspaced):
-            run = tuple(grouped)
-            if unspaced:
-                yield from map(self.phrase, dict.fromkeys(pairwise(run)) or [run])
+    def loose(self, typed: Typed) -> Iterator[Clause]:
+        """A clause for each word, and for each pair of unspaced characters."""
+        for run in dict.fromkeys(typed.runs):
+            if is_unspaced(run[0]):
+                yield from self._pairs(run)
             else:
-                yield from filter(None, map(self._word_or_near, dict.fromkeys(run)))
+                yield self._word_or_near(run[0], is_name=run[0] in typed.names)
 
     def phrase(self, words: Words) -> Clause:
         forms = [key(fold(word)) for word in words]
         return self._clause(lambda index: index.phrase_positions(forms, self._sources), len(words))
 
     def word(self, word: str) -> Clause:
-        """In any inflection, and with or without its accents."""
-        stems = {key(languages.stem(word, language)) for language in self._languages}
-        return self.stems(stems | self._stems_of([fold(word)]))
+        """In any inflection, with or without its accents, and wherever it is no stop word."""
+        meant_in = [name for name in self._languages if not languages.is_stop_word(word, name)]
+        stems = {key(languages.stem(word, name)) for name in meant_in}
+        clause = self.stems(stems | self._stems_of([fold(word)]))
+        return replace(clause, optional=self._may_be_stop_word(word))
 
     def stems(self, stems: Collection[int]) -> Clause:
         return self._clause(lambda index: index.positions(index.stemmed(stems), self._sources))
 
-    def _word_or_near(self, word: str) -> Clause | None:
+    def _pairs(self, run: Words) -> list[Clause]:
+        pairs = [self.phrase(pair) for pair in list(pairwise(run)) or [run]]
+        # A pair that occurs nowhere, between two that do, merely straddles two words.
+        occurs = [False, *(len(pair.rows) > 0 for pair in pairs), False]
+        return [p for n, p in enumerate(pairs, 1) if occurs[n] or not occurs[n - 1] & occurs[n + 1]]
+
+    def _word_or_near(self, word: str, is_name: bool) -> Clause:
         clause = self.word(word)
-        if len(clause.rows):
+        if len(clause.rows) or clause.optional:
             return clause
-        if any(
-            languages.is_stop_word(word, name) for name in {*self._languages, languages.DEFAULT}
-        ):
-            return None
-        near = self.stems(self._stems_of(self._near_spellings(fold(word))))
-        return replace(near, worth=_NEAR_SPELLING_WORTH)
+        form = fold(word)
+        # "covid19" may be written "COVID-19".
+        halves = (
+            self.phrase((form[:n], form[n:])) for n in range(1, min(len(form), _LONGEST_HALF))
+        )
+        if split := next((each for each in halves if len(each.rows)), None):
+            return split
+        near = self.stems(self._stems_of(self._near_spellings(form)))
+        return replace(near, worth=_NEAR_NAME_WORTH if is_name else _NEAR_WORD_WORTH)
+
+    def _may_be_stop_word(self, word: str) -> bool:
+        keys = [key(fold(word))]
+        met_as_one = any(index.terms["stop"][index.spelled(keys)].any() for index in self._indexes)
+        return met_as_one or languages.is_stop_word(word, languages.DEFAULT)
 
     def _stems_of(self, forms: Sequence[str]) -> set[int]:
         keys = [key(form) for form in forms]
@@ -96,10 +116,13 @@ class Lookup:
         return [spelling for _, spelling in sorted(found)[:_MOST_NEAR_SPELLINGS]]
 
     def _clause(self, find: Callable[[WordIndex], np.ndarray], length: int = 1) -> Clause:
-        positions = [find(index) for index in self._indexes]
+        unsorted = ((index, find(index)) for index in self._indexes)
+        positions = [
+            found[np.argsort(index.row[found], kind="stable")] for index, found in unsorted
+        ]
         all_rows, all_counts = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
         for part, found in zip(self._snapshot.parts, positions, strict=True):
-            rows, counts = part.chunk.words.evidence(found)
+            rows, counts = part.chunk.words.evidence(found, length)
             all_rows.append(rows + part.first_row)
             all_counts.append(counts)
         rows, counts = np.concatenate(all_rows), np.concatenate(all_counts)

@@ -11,6 +11,7 @@ from pydantic import (
     model_validator,
 )
 
+from vire.analysis.words.syntax import parse
 from vire.search.features import CONCEPT_NAMES
 
 LONGEST_TEXT = 2000
@@ -70,6 +71,7 @@ class Query(_Strict):
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
-        if not (self.text or self.picture or self.words or self.concepts or self.examples):
+        typed = any(parse(text or "").description for text in (self.text, self.words))
+        if not (typed or self.picture or self.concepts or self.examples):
             raise ValueError("say what to find, with text, picture, words, concepts or examples")
         return self

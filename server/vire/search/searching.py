@@ -60,7 +60,7 @@ def _filtered(snapshot: Snapshot, connection: Connection, filters: Filters) -> n
     allowed = snapshot.alive.copy()
     if filters.videos is not None:
         allowed &= np.isin(snapshot.video_ids, filters.videos)
-    if filters.folder:
+    if filters.folder is not None:
         allowed &= np.isin(snapshot.video_ids, videos_under(connection, _folder(filters.folder)))
     return allowed
 

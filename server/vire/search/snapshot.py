@@ -52,6 +52,7 @@ class Snapshot:
         self.generation = generation
         self.parts = parts
         self.size = parts[-1].rows.stop if parts else 0
+        self._means: dict[Feature, np.ndarray] = {}
 
     @cached_property
     def alive(self) -> np.ndarray:
@@ -115,6 +116,14 @@ class Snapshot:
             if (column := part.chunk.columns.get(feature)) and not column.absent[place]:
                 found[row] = column.rows[place]
         return found
+
+    def mean(self, feature: Feature) -> np.ndarray:
+        """Over the shots that have the feature, of which there must be one."""
+        if feature not in self._means:
+            columns = ((part, part.chunk.columns.get(feature)) for part in self.parts)
+            rows = [own.rows[self.alive[part.rows] & ~own.absent] for part, own in columns if own]
+            self._means[feature] = np.concatenate(rows).mean(axis=0)
+        return self._means[feature]
 
     def scan(
         self, feature: Feature, count: int, score: Callable[[Chunk, np.ndarray], np.ndarray]

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Path, Query, Request
+from pydantic import BaseModel, ConfigDict
 
 from vire.indexing.background import BackgroundIndexer
 from vire.search.browsing import Browser
@@ -32,3 +33,16 @@ async def reader_scope() -> Scope:
 OpenLibrary = Annotated[Library, Depends(open_library)]
 ReaderScope = Annotated[Scope, Depends(reader_scope)]
 PathId = Annotated[int, Path(ge=1, lt=1 << 63)]
+
+
+class Parameters(BaseModel):
+    """A route's query string. What it does not declare is refused."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+async def _no_parameters(_: Annotated[Parameters, Query()]) -> None:
+    """FastAPI does the checking."""
+
+
+NO_PARAMETERS = [Depends(_no_parameters)]

@@ -8,7 +8,7 @@ from vire.analysis.words import block
 from vire.analysis.words.index import PlacedBlock, WordIndex
 from vire.analysis.words.languages import guess_language, is_stop_word, stem
 from vire.analysis.words.syntax import parse
-from vire.analysis.words.tokens import find_words, fold, key
+from vire.analysis.words.tokens import find_words, fold, key, lower
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,7 @@ from vire.analysis.words.tokens import find_words, fold, key
     [
         ("Don’t touch Galileo's 2nd CAFÉ!", "dont touch galileo s 2nd cafe"),
         ("Straße İstanbul Łódź ﬁn", "strasse istanbul lodz fin"),
+        ("It's U.S.A. we're in: 1,000, 3.5 o'clock", "its usa were in 1000 3.5 o clock"),
         ("cafe\u0301", "cafe"),
         ("東京でVIREを", "東 京 で vire を"),
         ("ｶﾞｽ", "ガ ス"),
@@ -23,7 +24,7 @@ from vire.analysis.words.tokens import find_words, fold, key
     ],
 )
 def test_words_lose_case_and_accents(text, forms):
-    assert [fold(word[0]) for word in find_words(text)] == forms.split()
+    assert [fold(lower(word[0])) for word in find_words(text)] == forms.split()
 
 
 def test_english_is_stemmed_by_porter_and_others_by_their_own_rules():

@@ -11,7 +11,7 @@ from vire.analysis.transcript import Segment
 from vire.analysis.words.languages import guess_language, is_stop_word, stem
 from vire.analysis.words.tokens import find_words, fold, key, lower
 
-VERSION = "1"
+VERSION = "2"
 
 TERM = np.dtype([("form", "<i8"), ("stem", "<i8"), ("stop", "?")])
 TOKEN = np.dtype(

@@ -60,12 +60,9 @@ class WordIndex:
     @cached_property
     def word_counts(self) -> np.ndarray:
         """For each row, stop words aside."""
-        counted = ~self.terms["stop"][self._term]
-        lasts = np.where(self.source == _ON_SCREEN, self.last_row, self.row)
-        begun, ended = (
-            np.bincount(rows[counted], minlength=self._row_count + 1)
-            for rows in (self.row, lasts + 1)
-        )
+        counted = np.flatnonzero(~self.terms["stop"][self._term])
+        edges = (self.row[counted], self.own_last_rows(counted, 1) + 1)
+        begun, ended = (np.bincount(rows, minlength=self._row_count + 1) for rows in edges)
         return np.cumsum(begun - ended)[:-1]
 
     def spelled(self, forms: Collection[int]) -> np.ndarray:
@@ -96,20 +93,18 @@ class WordIndex:
         terms = self.terms[self._term[(self.row == row) & (self.source != _ON_SCREEN)]]
         return list(dict.fromkeys(terms["stem"][~terms["stop"]].tolist()))
 
-    def is_within(self, positions: np.ndarray, row: int) -> np.ndarray:
-        """Whether each is spoken or shown in that very shot."""
-        shown = (self.source[positions] == _ON_SCREEN) & self.reaches(positions, row)
-        return shown | (self.row[positions] == row)
+    def own_last_rows(self, positions: np.ndarray, length: int) -> np.ndarray:
+        """From `row` to these, a phrase is itself spoken or shown."""
+        shown = self.source[positions] == _ON_SCREEN
+        spoken_until = np.maximum(self.row[positions], self.row[positions + length - 1])
+        return np.where(shown, self.last_row[positions], spoken_until)
 
-    def reaches(self, positions: np.ndarray, row: int) -> np.ndarray:
-        return (self.first_row[positions] <= row) & (row <= self.last_row[positions])
-
-    def evidence(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rows that these count for, and how often; below 1 for a mere neighbour."""
+    def evidence(self, positions: np.ndarray, length: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that these phrases count for, and how often; below 1 for a mere neighbour."""
         if not len(positions):
             return np.empty(0, np.int64), np.empty(0, np.float32)
-        reach = (self.row[positions], self.first_row[positions], self.last_row[positions])
-        return _spread(*reach, self.source[positions] == _ON_SCREEN, self._row_count)
+        own = (self.row[positions], self.own_last_rows(positions, length))
+        return _spread(*own, self.first_row[positions], self.last_row[positions], self._row_count)
 
 
 def _join(arrays: Sequence[np.ndarray], dtype: DTypeLike) -> np.ndarray:
@@ -130,14 +125,15 @@ def _merge_terms(blocks: Sequence[Block]) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _spread(
-    rows: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, shown: np.ndarray, row_count: int
+    own_firsts: np.ndarray, own_lasts: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    counts = np.zeros(row_count, np.float32)
-    for i in range(rows.size):
-        for row in range(firsts[i], lasts[i] + 1):
-            if shown[i] or row == rows[i]:
+    counts = np.zeros(size, np.float32)
+    for i in range(firsts.size):
+        for row in range(firsts[i], max(lasts[i], own_lasts[i]) + 1):
+            distance = max(own_firsts[i] - row, row - own_lasts[i])
+            if distance <= 0:
                 counts[row] = np.floor(counts[row]) + 1
             else:
-                counts[row] = max(counts[row], _NEIGHBOUR_SHARE / abs(row - rows[i]))
+                counts[row] = max(counts[row], _NEIGHBOUR_SHARE / distance)
     reached = np.flatnonzero(counts)
     return reached, counts[reached]

@@ -40,7 +40,8 @@ def guess_language(words: Iterable[str]) -> str:
 
 
 def is_stop_word(word: str, language: str) -> bool:
-    return word in STOP_WORDS.get("no" if language == "nb" else language, ())
+    contraction = language == "en" and "'" in word
+    return contraction or word in STOP_WORDS.get("no" if language == "nb" else language, ())
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,14 +2,13 @@
 
 _LISTS = {
     "en": """
-        a about after again all also am an and any are aren't as at be because been before being
-        between both but by can can't could couldn't d did didn't do does doesn't doing don't during
-        each for from had hadn't has hasn't have haven't having he her here hers herself him himself
-        his how i if in into is isn't it its itself just ll m me more most my myself no nor not of
-        oh on only or other our ours ourselves re s shall she should shouldn't so some such than
+        a about after again all also am an and any are as at be because been before being between
+        both but by can could did do does doing during each for from had has have having he her here
+        hers herself him himself his how i if in into is it its itself just me more most my myself
+        no nor not of oh on only or other our ours ourselves s shall she should so some such than
         that the their theirs them themselves then there these they this those through to too uh um
-        until us ve very was wasn't we were weren't what when where which while who whom whose why
-        will with won't would wouldn't you your yours yourself yourselves""",
+        until us very was we were what when where which while who whom whose why will with would you
+        your yours yourself yourselves""",
     "da": """
         af alle at blev blive da de dem den denne der deres det dette dig din du efter eller en er
         et for fra ham han hans har havde have hende hendes her hun hvad hvis hvor i ikke jeg jo kan

@@ -10,7 +10,21 @@ import regex
 # Scripts that do not set words apart, or glue particles to them, are indexed by character.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
-_WORD = regex.compile(rf"{_UNSPACED}[\p{{M}}ﾞﾟ]*|{_LETTER}+(?:['’][tT]\b)?", flags=regex.VERSION1)
+_NOT_LETTER = rf"(?!{_LETTER})"
+_WORD = regex.compile(
+    rf"""
+    {_UNSPACED} [\p{{M}}ﾞﾟ]*
+    | (?: \p{{Latin}} (?:\.\p{{Latin}})+                   # U.S.A
+        | \d+ (?:[.,]\d+)+                          # 1,000 and 3.5
+        | (?:it|he|she|that|there|here|what|who|where|how|let) ['’]s
+        | {_LETTER}+ ['’] (?:t|re|ve|ll|m|d)        # but a possessive is a word and an "s"
+    ) {_NOT_LETTER}
+    | {_LETTER}+
+    """,
+    flags=regex.VERSION1 | regex.VERBOSE | regex.IGNORECASE,
+)
+# Whether these are written makes no other word of it.
+_OPTIONAL_MARKS = regex.compile(r"(?<=\p{L})\.|,(?=\d{3}(?!\d))")
 _IS_UNSPACED = regex.compile(_UNSPACED)
 # Accents, and Hebrew and Arabic vowel signs. Other scripts' marks are letters in their own right.
 _ACCENTS = regex.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f'’]")
@@ -23,7 +37,7 @@ def find_words(text: str) -> Iterator[regex.Match[str]]:
 
 def lower(word: str) -> str:
     """As stemmers and stop lists expect it: accents stay."""
-    return unicodedata.normalize("NFKC", word).lower().replace("’", "'")
+    return _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", word).lower().replace("’", "'"))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,13 +1,13 @@
 """The interface of experts, which is all that fusion knows of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from vire.search.query import Query
+from vire.search.query import Fusion, Query
 from vire.search.quotes import Quote
 from vire.search.snapshot import Snapshot
 
@@ -28,6 +28,8 @@ class Vote:
     vetoed: np.ndarray | None = None
     """Rows to leave out of the results, whatever others say."""
     quote: Callable[[int], Quote | None] | None = None
+    concepts: Mapping[str, int] = field(default_factory=dict)
+    """Those that it chose to ask for."""
 
 
 class Expert(ABC):
@@ -37,6 +39,10 @@ class Expert(ABC):
     def answer(self, snapshot: Snapshot, query: Query) -> list[Vote]:
         """A vote for each of the query's fields that is this expert's business."""
         return []
+
+    def for_browsing(self, fusion: Fusion) -> "Expert | None":
+        """Who fills the browser's columns in its place. With `borda` they are the paper's."""
+        return self
 
     @abstractmethod
     def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:

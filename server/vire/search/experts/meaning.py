@@ -11,7 +11,7 @@ from vire.models.picture.encoders import embed_text
 from vire.search.chunk import Chunk
 from vire.search.experts.expert import Expert, Vote
 from vire.search.features import MEANING
-from vire.search.query import Query
+from vire.search.query import Fusion, Query
 from vire.search.snapshot import Snapshot
 
 _QUERY_LENGTH = 1 << 14
@@ -31,6 +31,9 @@ class Meaning(Expert):
             return []
         queries = meaning.rotate(np.stack([embed_text(text) for text in texts]))
         return [Vote("picture", scores, 1.0) for scores in _scores(snapshot, queries, _CONTEXT)]
+
+    def for_browsing(self, fusion: Fusion) -> Expert | None:
+        return None if fusion == "borda" else self
 
     def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:
         examples = snapshot.values(MEANING, rows)

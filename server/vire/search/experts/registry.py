@@ -14,7 +14,7 @@ EXPERTS: tuple[Expert, ...] = (
     Meaning(),
     NearestByL1(COLOUR, weight=0.3),
     NearestByL1(EDGES, weight=0.1),
-    NearestByL1(MOTION, weight=0.1),
+    NearestByL1(MOTION, weight=0.1, browses=False),  # the paper found that it did not help
     Concepts(),
     SpokenAndWritten(),
 )

@@ -8,16 +8,21 @@ from vire.analysis.distances import l1_closeness
 from vire.search.chunk import Chunk
 from vire.search.experts.expert import Expert, Vote
 from vire.search.features import Feature
+from vire.search.query import Fusion
 from vire.search.snapshot import Snapshot
 
 
 class NearestByL1(Expert):
     level = "visual"
 
-    def __init__(self, feature: Feature, weight: float) -> None:
+    def __init__(self, feature: Feature, weight: float, browses: bool = True) -> None:
         self.name = feature.name
         self._feature = feature
         self._weight = weight
+        self._browses = browses
+
+    def for_browsing(self, fusion: Fusion) -> Expert | None:
+        return self if self._browses else None
 
     def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:
         examples = snapshot.values(self._feature, rows)

@@ -1,14 +1,13 @@
 """Spoken and written words, by TF-IDF."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from vire.analysis.ranks import ABSTAIN
 from vire.analysis.transcript import SOURCES, SPOKEN, Source
-from vire.analysis.words.syntax import Words, parse
+from vire.analysis.words.syntax import Typed, Words, parse
 from vire.search.clauses import Clause, Lookup
 from vire.search.experts.expert import Expert, Vote
 from vire.search.query import Query
@@ -32,12 +31,8 @@ class SpokenAndWritten(Expert):
 
     def answer(self, snapshot: Snapshot, query: Query) -> list[Vote]:
         lookup = Lookup(snapshot, _SOURCES[query.words_in])
-        votes = [self._typed(snapshot, lookup, query.text)] if query.text else []
-        if query.words:
-            # Here the user has said that these are words, so part of them is evidence too.
-            vote = self._typed(snapshot, lookup, query.words)
-            votes.append(replace(vote, strength=None))
-        return votes
+        texts = {False: query.text, True: query.words}
+        return [self._typed(snapshot, lookup, parse(t), meant) for meant, t in texts.items() if t]
 
     def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:
         lookup, votes = Lookup(snapshot, SPOKEN), {}
@@ -45,32 +40,45 @@ class SpokenAndWritten(Expert):
             part, place = snapshot.locate(row)
             if stems := part.chunk.words.stems_spoken_in(place)[:_MOST_EXAMPLE_WORDS]:
                 clauses = [lookup.stems([stem]) for stem in stems]
-                scores, share = tf_idf(snapshot, clauses)
+                scores, share, _ = tf_idf(snapshot, clauses)
                 quote = partial(find_quote, snapshot, clauses)
                 votes[row] = Vote(self.name, _in_steps(scores), 1.0, np.sqrt(share), quote=quote)
         return votes
 
-    def _typed(self, snapshot: Snapshot, lookup: Lookup, text: str) -> Vote:
-        typed = parse(text)
+    def _typed(self, snapshot: Snapshot, lookup: Lookup, typed: Typed, meant: bool) -> Vote:
+        """`meant` says that these are surely words, and not a description of the picture."""
         required = [lookup.phrase(words) for words in typed.phrases]
-        clauses = [*required, *lookup.loose(typed.loose)]
-        verbatim = [lookup.phrase(typed.loose)] if typed.loose else []
-        scores, share = tf_idf(snapshot, clauses or verbatim)
-        if clauses and len(typed.loose) > 1:
+        clauses = [*required, *_loose_clauses(lookup, typed)]
+        scores, share, rarity = tf_idf(snapshot, clauses)
+        strength = _strength(share, rarity)
+        if len(typed.loose) > 1:
             # The very words in the very order count once more.
-            scores += tf_idf(snapshot, verbatim)[0]
+            clauses.insert(0, lookup.phrase(typed.loose))
+            scores += tf_idf(snapshot, clauses[:1])[0]
+            strength[clauses[0].own_rows] = 1
         for clause in required:
-            scores[np.isin(np.arange(snapshot.size), clause.rows, invert=True)] = 0
+            scores *= np.bincount(clause.rows, minlength=snapshot.size)
         vetoed = [_excluded(lookup, words).own_rows for words in typed.excluded]
+        matching = int(np.count_nonzero(scores)) / max(snapshot.size, 1)
         return Vote(
             self.name,
             _in_steps(scores),
             _WEIGHT,
-            # A common word of a description, spoken by chance, must not bury the right picture.
-            strength=share**3,
+            strength=None if meant else strength,
+            # When words are surely meant, every match is wanted, however many there are.
+            breadth=2 * matching if meant or required else 0,
             vetoed=np.concatenate(vetoed) if vetoed else None,
-            quote=partial(find_quote, snapshot, [*verbatim, *clauses]),
+            quote=partial(find_quote, snapshot, clauses),
         )
+
+
+def _loose_clauses(lookup: Lookup, typed: Typed) -> list[Clause]:
+    """Stop words are looked for only when there is nothing else, and then as a phrase."""
+    clauses = list(lookup.loose(typed))
+    only_stop_words = clauses and not typed.phrases and all(clause.optional for clause in clauses)
+    if only_stop_words and not (len(typed.loose) == 1 and len(clauses[0].rows)):
+        clauses.append(lookup.phrase(typed.loose))
+    return clauses
 
 
 def _excluded(lookup: Lookup, words: Words) -> Clause:
@@ -78,27 +86,40 @@ def _excluded(lookup: Lookup, words: Words) -> Clause:
     return inflected if len(words) == 1 and len(inflected.rows) else lookup.phrase(words)
 
 
-def tf_idf(snapshot: Snapshot, clauses: Sequence[Clause]) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's score, and the share of the query, by rarity, that it matches."""
-    scores, matched = np.zeros((2, snapshot.size), np.float32)
-    shots, whole = int(np.count_nonzero(snapshot.alive)), 0.0
+def _strength(share: np.ndarray, rarity: np.ndarray) -> np.ndarray:
+    """One word of a description, spoken by chance, must not bury the right picture.
+
+    Words that are together far too rare for chance are a quotation, even if others are missing.
+    """
+    beyond_chance = np.clip((rarity - 1.2) / 0.6, 0, 1)
+    return np.maximum(share**3, beyond_chance * np.sqrt(share))
+
+
+def tf_idf(
+    snapshot: Snapshot, clauses: Sequence[Clause]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each row: its score, the share of the query that it matches, and that match's rarity.
+
+    A word that occurs in one shot alone has a rarity of 1.
+    """
+    scores, matched, asked = np.zeros((3, snapshot.size), np.float32)
+    shots, asked_of_all = int(np.count_nonzero(snapshot.alive)), 0.0
     for clause in clauses:
-        rarity = _rarity(clause, shots)
+        rarity = float(np.log1p(shots / max(len(clause.own_rows), 1)) / np.log1p(max(shots, 1)))
         weight = clause.worth * rarity
         scores[clause.rows] += weight * _frequency(clause.counts, snapshot.wordiness[clause.rows])
         matched[clause.rows] += weight * np.minimum(clause.counts, 1)
-        whole += rarity
-    return scores, matched / np.float32(whole or 1)
+        if clause.optional:
+            asked[clause.rows] += rarity * np.minimum(clause.counts, 1)
+        else:
+            asked_of_all += rarity
+    return scores, matched / np.maximum(asked + asked_of_all, 1e-9), matched
 
 
 def _frequency(counts: np.ndarray, wordiness: np.ndarray) -> np.ndarray:
     """BM25's, with its usual constants. The cap keeps any shot above its mere neighbours."""
     saturated = 2.2 * counts / (counts + 1.2 * (0.25 + 0.75 * np.minimum(wordiness, 5)))
     return np.where(counts < 1, counts, saturated)
-
-
-def _rarity(clause: Clause, shots: int) -> float:
-    return float(np.log1p(shots / max(len(clause.own_rows), 1)))
 
 
 def _in_steps(scores: np.ndarray) -> np.ndarray:

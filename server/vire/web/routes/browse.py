@@ -3,13 +3,13 @@
 from typing import Annotated, get_args
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from vire.search.browsing import Likeness
 from vire.search.experts.expert import Level
 from vire.search.query import Fusion, Id
 from vire.search.results import View
-from vire.web.context import OpenLibrary, ReaderScope
+from vire.web.context import OpenLibrary, Parameters, ReaderScope
 
 router = APIRouter(tags=["search"])
 
@@ -17,9 +17,7 @@ _LEVELS = get_args(Level)
 _LEVEL = f"({'|'.join(_LEVELS)})"
 
 
-class Browse(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Browse(Parameters):
     shot: Id
     levels: str = Field(",".join(_LEVELS), pattern=f"^{_LEVEL}(,{_LEVEL}){{0,2}}$")
     columns: int = Field(7, ge=1, le=25)

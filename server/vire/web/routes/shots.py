@@ -4,12 +4,12 @@ from fastapi import APIRouter, Request, Response
 
 from vire.search.results import PlacedShot
 from vire.store.shots import get_thumbnail
-from vire.web.context import OpenLibrary, PathId, ReaderScope
+from vire.web.context import NO_PARAMETERS, OpenLibrary, PathId, ReaderScope
 
 router = APIRouter(prefix="/shots/{shot_id}", tags=["videos"])
 
 
-@router.get("")
+@router.get("", dependencies=NO_PARAMETERS)
 def get_shot(shot_id: PathId, library: OpenLibrary, scope: ReaderScope) -> PlacedShot:
     return library.browser.shot(shot_id, scope)
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 from fastapi import APIRouter
 
 from vire.indexing.status import Status, library_status
-from vire.web.context import OpenLibrary, ReaderScope
+from vire.web.context import NO_PARAMETERS, OpenLibrary, ReaderScope
 
 router = APIRouter(tags=["library"])
 
 _MOST_PROBLEMS = 100
 
 
-@router.get("/status")
+@router.get("/status", dependencies=NO_PARAMETERS)
 def status(library: OpenLibrary, scope: ReaderScope) -> Status:
     """`pending` stays above 0 until the folders given to the server have been looked through."""
     scanning = bool(library.indexer and library.indexer.scanning)

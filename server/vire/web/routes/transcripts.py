@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from vire.analysis.transcript import SPOKEN, Segment, Source, one_language
 from vire.errors import NotFound
@@ -15,16 +15,14 @@ from vire.search.hits import shape_video
 from vire.search.scope import Scope
 from vire.store.segments import segments_of
 from vire.store.videos import get_video
-from vire.web.context import Library, OpenLibrary, PathId, ReaderScope
+from vire.web.context import Library, OpenLibrary, Parameters, PathId, ReaderScope
 
 router = APIRouter(prefix="/videos/{video_id}", tags=["videos"])
 
 _MEDIA_TYPES = {"srt": "application/x-subrip", "vtt": "text/vtt", "txt": "text/plain"}
 
 
-class Selection(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Selection(Parameters):
     source: Source | None = Field(None, description="Without it: subtitles and speech.")
     track: str | None = None
 

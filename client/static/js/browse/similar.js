@@ -72,7 +72,7 @@ function nothingAlike(levels) {
   const advice =
     levels.join() === "lexical"
       ? "No words in common with other shots. Switch on Visual."
-      : "Nothing in the library to compare with.";
+      : "Nothing alike was found. Try other levels, or another shot.";
   return make("p", { class: "hint" }, advice);
 }
 

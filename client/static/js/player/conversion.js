@@ -2,7 +2,8 @@
 
 import { request } from "../api.js";
 
-const [AHEAD, BEHIND] = [20, 60];
+// In seconds. Browsers hold about 100 MB of a stream.
+const [AHEAD, BEHIND] = [15, 30];
 
 /** @param {EventTarget} target @param {string} type @param {AbortSignal} signal */
 function next(target, type, signal) {
@@ -17,9 +18,11 @@ function next(target, type, signal) {
 
 /**
  * Resolves when the whole stream has been handed over. Aborting ends the conversion.
- * @param {HTMLVideoElement} element @param {string} url @param {AbortSignal} signal
+ * @param {HTMLVideoElement} element @param {string} url
+ * @param {number} seconds How long it should be.
+ * @param {AbortSignal} signal
  */
-export async function feed(element, url, signal) {
+export async function feed(element, url, seconds, signal) {
   const source = new MediaSource();
   const handle = URL.createObjectURL(source);
   element.src = handle;
@@ -35,6 +38,9 @@ export async function feed(element, url, signal) {
     if (buffer.buffered.length) await makeRoom(element, buffer, signal);
   }
   source.endOfStream();
+  if (source.duration < seconds - 1) {
+    throw new Error("The conversion stopped early. Check that the file can still be read.");
+  }
 }
 
 /** @param {HTMLVideoElement} element @param {SourceBuffer} buffer @param {AbortSignal} signal */

@@ -6,6 +6,7 @@ import { feed } from "./conversion.js";
 
 // A time exactly on a frame's edge can be rounded into the frame before.
 const NUDGE = 0.002;
+const UNREACHED = 0.25;
 
 export class Playback {
   #element;
@@ -15,8 +16,9 @@ export class Playback {
   #fileWorks;
   /** The API's time at the element's zero. */
   #offset = 0;
-  /** Where playback is, until the element has loaded enough to say. */
+  /** Where playback is, until the element has been put there. */
   #target = 0;
+  #placed = false;
   /** The microphone, or null for the file's ordinary sound. @type {string | null} */
   #track = null;
 
@@ -36,8 +38,8 @@ export class Playback {
   }
 
   get time() {
-    const { readyState, currentTime } = this.#element;
-    return clamp(readyState ? this.#offset + currentTime : this.#target, 0, this.#video.duration);
+    const time = this.#placed ? this.#offset + this.#element.currentTime : this.#target;
+    return clamp(time, 0, this.#video.duration);
   }
 
   /** @param {number} time @param {string | null} track @param {boolean} playing */
@@ -47,10 +49,12 @@ export class Playback {
     const [element, { signal }] = [this.#element, this.#loading];
     this.#track = track === "0" ? null : track;
     this.#target = clamp(time, 0, this.#video.duration);
+    this.#placed = this.converted;
     element.addEventListener("error", () => this.#recover(playing), { signal });
     if (this.converted) {
       this.#offset = this.#target;
-      feed(element, streamUrl(this.#video, this.#target, this.#track), signal).catch((error) => {
+      const url = streamUrl(this.#video, this.#target, this.#track);
+      feed(element, url, this.#video.duration - this.#target, signal).catch((error) => {
         if (!signal.aborted) this.#fail(error);
       });
     } else {
@@ -68,7 +72,7 @@ export class Playback {
     const local = time - this.#offset + NUDGE;
     this.#target = time;
     if (this.converted && !this.#holds(local)) this.load(time, this.#track, !element.paused);
-    else if (element.readyState) element.currentTime = local;
+    else if (this.#placed) element.currentTime = local;
   }
 
   play() {
@@ -92,17 +96,21 @@ export class Playback {
 
   /** @param {boolean} playing */
   #begin(playing) {
+    const { kind, origin, duration } = this.#video;
     // A browser that cannot decode the picture may play the sound without complaint.
-    if (this.#video.kind === "video" && !this.#element.videoWidth) this.#recover(playing);
-    else this.#element.currentTime = this.#target - this.#offset + NUDGE;
+    const blind = kind === "video" && !this.#element.videoWidth;
+    // Where a file starts late, a browser may take its length for its end, and not seek past that.
+    const short = this.#element.duration < origin + duration - UNREACHED;
+    if (blind || short) return this.#recover(playing);
+    this.#placed = true;
+    this.seek(this.#target);
   }
 
   /** @param {boolean} playing */
   #recover(playing) {
     if (this.converted) return this.#fail(new Error("The browser cannot decode H.264 with AAC."));
-    const time = this.#element.played.length ? this.time : this.#target;
     this.#fileWorks = false;
-    this.load(time, this.#track, playing);
+    this.load(this.time, this.#track, playing);
   }
 
   /** @param {unknown} error */

@@ -12,25 +12,33 @@ from vire.media.streaming.request import Request
 from vire.processes import follow_parent
 
 
-def _announce(**header: str | None) -> None:
-    print(json.dumps(header), flush=True)
+class _Header:
+    """Written once: after it, only an early end can tell of a failure."""
+
+    written = False
+
+    def __call__(self, **header: str | None) -> None:
+        if not self.written:
+            print(json.dumps(header), flush=True)
+        self.written = True
 
 
 def main(action: str, file: str, request: str = "") -> None:
+    announce = _Header()
     try:
         if action == "probe":
             from vire.media.streaming.probing import browser_type
 
-            _announce(type=browser_type(Path(file)))
+            announce(type=browser_type(Path(file)))
         else:
             from vire.media.streaming.converting import convert
 
             # Unbuffered, so that each fragment leaves as soon as it is made.
             output = open(sys.stdout.fileno(), "wb", buffering=0, closefd=False)  # noqa: SIM115
             asked = Request(**json.loads(request))
-            convert(Path(file), asked, output, lambda media_type: _announce(type=media_type))
+            convert(Path(file), asked, output, lambda media_type: announce(type=media_type))
     except VireError as error:
-        _announce(error=str(error))
+        announce(error=str(error))
 
 
 if __name__ == "__main__":

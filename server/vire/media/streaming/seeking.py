@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, dropwhile
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import av
 from av.container import InputContainer
@@ -38,7 +38,7 @@ def frames_from(path: Path, index: int, request: Request) -> Iterator[tuple[floa
 
 
 def _may_jump(container: InputContainer) -> bool:
-    return bool(container.format.flags & Flags.ts_discont.value)
+    return bool(container.format.flags & cast(int, Flags.ts_discont.value))
 
 
 def _seek(container: InputContainer, index: int, timestamp: float, duration: float) -> bool:

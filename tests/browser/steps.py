@@ -1,0 +1,84 @@
+"""What several browser tests do and look at."""
+
+import base64
+
+import cv2
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.numbered import number_in
+
+
+def until(page, condition, argument=None):
+    """Waits for a JavaScript function to be true. `wait_for_function` would need eval."""
+    for _ in range(1200):
+        if page.evaluate(condition, argument):
+            return
+        page.wait_for_timeout(50)
+    raise AssertionError(f"never true: {condition}")
+
+
+def results(page):
+    return page.locator("#results [data-shot]")
+
+
+def shots_in(cards):
+    return cards.evaluate_all("cards => cards.map(card => Number(card.dataset.shot))")
+
+
+def asked_by(page, action):
+    """The query that an action sends, once its answer is on show."""
+    with page.expect_response("**/api/v1/search") as answer:
+        action()
+    expect(page.locator("#results")).to_have_attribute("aria-busy", "false")
+    return answer.value.request.post_data_json
+
+
+def expect_in_the_middle(page, shot):
+    card = page.locator("#timeline [aria-current=true] .card")
+    expect(card).to_have_attribute("data-shot", str(shot))
+    until(
+        page,
+        """() => {
+            const { x, width } = document.querySelector("#timeline [aria-current=true]")
+                .getBoundingClientRect();
+            return Math.abs(x + width / 2 - document.querySelector("#board").clientWidth / 2) < 2;
+        }""",
+    )
+
+
+def hold_playback(page):
+    """As when the browser refuses to start by itself: the player stays on its first frame."""
+    page.add_init_script("HTMLMediaElement.prototype.play = () => Promise.reject(new Error())")
+
+
+def picture_shown(page, selector="#video"):
+    until(
+        page,
+        """selector => {
+            const shown = document.querySelector(selector);
+            const ready = shown.naturalWidth || (shown.readyState >= 2 && !shown.seeking);
+            return ready && document.querySelector("#stage").ariaBusy === "false";
+        }""",
+        selector,
+    )
+    address = page.locator(selector).evaluate(
+        """shown => {
+            const canvas = document.createElement("canvas");
+            canvas.width = shown.videoWidth ?? shown.naturalWidth;
+            canvas.height = shown.videoHeight ?? shown.naturalHeight;
+            canvas.getContext("2d").drawImage(shown, 0, 0);
+            return canvas.toDataURL();
+        }"""
+    )
+    png = np.frombuffer(base64.b64decode(address.partition(",")[2]), np.uint8)
+    return cv2.imdecode(png, cv2.IMREAD_COLOR_RGB)
+
+
+def frame_shown(page, selector="#video"):
+    return number_in(picture_shown(page, selector))
+
+
+def clipboard(page):
+    expect(page.get_by_role("status")).to_contain_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")

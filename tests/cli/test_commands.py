@@ -5,6 +5,7 @@ import pytest
 from tests.commands import Vire
 from tests.footage import write_video
 from tests.sample_library import BLUE_SQUARE, RED_CIRCLE, shots_of
+from vire.store.remembered import remembered
 
 
 def test_index_search_status_and_remove(vire, tmp_path):
@@ -83,10 +84,15 @@ def test_the_library_option_stands_before_or_after_the_command(tmp_path, order):
     assert (tmp_path / "own" / "postgres").is_dir()
 
 
-def test_a_library_remembers_its_model(vire, tmp_path):
-    write_video(tmp_path / "a.mp4", shots_of(RED_CIRCLE))
-    missing = tmp_path / "no-model"
-    missing.mkdir()
-    Vire(VIRE_PICTURE_MODEL=missing, VIRE_CACHE=tmp_path / ".cache")("index", missing)
-    report = Vire(VIRE_CACHE=tmp_path / ".cache")("index", tmp_path, "--stages=picture", status=1)
-    assert f"The model {missing} is not available" in report.stderr
+def test_a_library_remembers_its_model_but_not_one_that_does_not_work(vire, database, tmp_path):
+    def chosen():
+        with database.read() as connection:
+            return remembered(connection)
+
+    Vire(VIRE_SPEECH_MODEL="openai/whisper-base")("index", tmp_path)
+    refused = Vire(VIRE_SPEECH_MODEL=tmp_path, VIRE_CACHE=tmp_path / ".cache")
+    assert f"The model {tmp_path} is not available" in refused("index", tmp_path, status=1).stderr
+    vire("index", tmp_path)
+    assert chosen() == {"VIRE_SPEECH_MODEL": "openai/whisper-base"}
+    Vire(VIRE_SPEECH_MODEL="default")("index", tmp_path)
+    assert chosen() == {}

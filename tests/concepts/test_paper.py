@@ -1,5 +1,3 @@
-
-
 from vire.analysis import meaning
 from vire.concepts.paper import PAPER_CONCEPTS
 from vire.concepts.zero_shot import confidences

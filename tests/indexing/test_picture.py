@@ -1,6 +1,7 @@
 import wave
 from itertools import pairwise
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -122,3 +123,20 @@ def test_sound_alone_is_cut_into_windows(tmp_path):
     found = analyse_file(tmp_path / "a.wav")
     assert [shot.end for shot in found.shots] == pytest.approx([8, 16, 24])
     assert (found.facts.kind, found.features) == ("sound", {})
+
+
+def test_one_picture_over_long_sound_lasts_as_long_as_the_sound(tmp_path):
+    with av.open(str(tmp_path / "podcast.mkv"), "w") as file:
+        picture, sound = (
+            file.add_stream("libx264", 25),
+            file.add_stream("flac", 8000, layout="mono"),
+        )
+        picture.width, picture.height = 320, 180
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * 24), np.int16), layout="mono")
+        silence.sample_rate, silence.pts = 8000, 0
+        cover = av.VideoFrame.from_ndarray(texture(1), format="rgb24")
+        for stream, frame in ((picture, cover), (sound, silence)):
+            file.mux([*stream.encode(frame), *stream.encode()])
+    found = analyse_file(tmp_path / "podcast.mkv")
+    assert [shot.end for shot in found.shots] == pytest.approx([8, 16, 24])
+    assert (found.facts.kind, len(found.features[MEANING])) == ("video", 3)

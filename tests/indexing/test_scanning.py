@@ -5,7 +5,7 @@ import cv2
 import pytest
 
 from tests.footage import take, texture, write_video
-from vire.indexing.folders import forget
+from vire.indexing.folders import forget, set_language
 from vire.indexing.identity import fingerprint
 from vire.indexing.scanning import Scan
 from vire.indexing.stages import concepts
@@ -153,3 +153,48 @@ def test_source_files_are_left_as_they_were(index, tmp_path):
     index(tmp_path)
     assert (file.read_bytes(), file.stat().st_mtime_ns) == before
     assert list(tmp_path.iterdir()) == [file]
+
+
+def test_a_renamed_top_folder_keeps_its_language_and_shows_its_new_path(index, tmp_path):
+    clip(tmp_path / "old" / "a.mp4")
+    set_language(index.database, [tmp_path / "old"], "fi")
+    index(tmp_path / "old", queues=["picture", "sound"])
+    (tmp_path / "old").rename(tmp_path / "new")
+    assert index(tmp_path / "new", queues=["picture", "sound"]) == []
+    assert index.search(concepts={"road": 0})[0].video.path == str(tmp_path / "new" / "a.mp4")
+
+
+def test_every_copy_of_a_bad_file_is_named(index, tmp_path):
+    files = {"a.marker": b"", "b.mp4": b"", "c.mp4": b"bad", "d.mp4": b"bad"}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    os.utime(tmp_path / "c.mp4", (0, 2**33 + 2**32))  # too late for 64 bits of nanoseconds
+    index(tmp_path)
+    assert set(index.problems()) == {"b.mp4", "c.mp4", "d.mp4"}
+
+
+def test_a_file_that_is_cut_short_gives_what_it_has_and_says_so(index, tmp_path):
+    file = write_video(tmp_path / "a.mkv", take(texture(1), 150, pan=3))
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    index(tmp_path)
+    state, note = index.problems()["a.mkv"]
+    assert (state, note.endswith("of the 6 s that it states")) == ("done", True)
+
+
+def test_a_patient_scan_leaves_a_file_that_has_just_been_written(index, tmp_path):
+    file = clip(tmp_path / "a.mp4")
+    first = Scan(index.database, ["picture"], patient=True).run([tmp_path])
+    os.utime(file, (1, 1))
+    second = Scan(index.database, ["picture"], patient=True).run([tmp_path])
+    assert [(scan.unsettled, len(scan.video_ids)) for scan in (first, second)] == [
+        (True, 0),
+        (False, 1),
+    ]
+
+
+def test_files_below_a_link_are_removed_by_the_path_that_search_shows(index, tmp_path):
+    clip(tmp_path / "elsewhere" / "a.mp4")
+    (tmp_path / "top").mkdir()
+    (tmp_path / "top" / "link").symlink_to(tmp_path / "elsewhere")
+    index(tmp_path / "top")
+    assert forget(index.database, [tmp_path / "top" / "link"]) == 1

@@ -24,6 +24,7 @@ from vire.cli.options import LibraryOption
 from vire.cli.status import summary
 from vire.cli.terminal import plain
 from vire.indexing.folders import existing_paths
+from vire.indexing.pacing import Pace
 from vire.indexing.planning import queue_outdated
 from vire.indexing.scanning import Scan
 from vire.indexing.status import library_status
@@ -33,7 +34,6 @@ from vire.store.stages import State
 from vire.store.status import problems_of
 
 _TEND_EVERY = 0.2
-_SHOW_EVERY = 0.8
 _LONGEST_OUTAGE = 30.0
 
 
@@ -66,25 +66,27 @@ def _work_through(scan: Scan, paths: list[Path], bars: Bars) -> None:
     """The worker starts on the first files while the rest are still being found."""
     scanned = _in_background(lambda: scan.run(paths))
     supervisor, describe = Supervisor(scan.database, scan.queues), IndexingBars()
-    shown = reached = time.monotonic()
+    updates, reached = Pace(0.8), time.monotonic()
     try:
         while True:
             all_found = scanned.done() and scanned.result()
             try:
                 if not supervisor.tend() and all_found:
                     return
-                if (reached := time.monotonic()) - shown > _SHOW_EVERY:
-                    shown = reached
-                    looking: dict[object, Bar] = (
-                        {} if all_found else {0: ("Finding files", 0, None)}
-                    )
-                    bars.show(looking | describe(library_status(scan.database, most_problems=0)))
+                reached = time.monotonic()
+                if updates.is_due:
+                    with updates.doing():
+                        _show(bars, describe(library_status(scan.database, 0)), bool(all_found))
             except DISCONNECTED:
                 if time.monotonic() - reached > _LONGEST_OUTAGE:
                     raise
-            time.sleep(_TEND_EVERY if all_found else _TEND_EVERY / 10)
+            time.sleep(_TEND_EVERY if all_found else _TEND_EVERY / 4)
     finally:
         supervisor.stop()
+
+
+def _show(bars: Bars, of_stages: dict[object, Bar], all_found: bool) -> None:
+    bars.show(of_stages if all_found else {"scan": ("Finding files", 0, None), **of_stages})
 
 
 def _in_background(work: Callable[[], Scan]) -> Future[Scan]:

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from vire.cli.bars import Bars, showing_bars
 from vire.cli.terminal import counted, plain
 from vire.errors import VireError
+from vire.indexing.model_choice import adopt_models, choose_models
 from vire.settings import load_settings
 from vire.store.database import DISCONNECTED, Database, open_database
-from vire.store.remembered import settle_models
 from vire.store.stages import State
 from vire.store.status import StageNote
 
@@ -20,9 +20,11 @@ _MOST_NAMED = 3
 @contextmanager
 def opened_library(indexing: bool = False) -> Iterator[tuple[Database, Bars]]:
     with showing_bars() as bars, open_database(load_settings(), bars.report) as database:
-        bars.show({})
         try:
-            settle_models(database, indexing)
+            if indexing:
+                choose_models(database, bars.report)
+            adopt_models(database)
+            bars.show({})
             yield database, bars
         except DISCONNECTED as error:
             raise VireError(f"The database failed: {getattr(error, 'orig', error)}") from error

@@ -23,6 +23,7 @@ from vire.cli.library import describe_problems, opened_library
 from vire.cli.options import LibraryOption
 from vire.cli.status import summary
 from vire.indexing.folders import existing_paths
+from vire.indexing.pacing import Pace
 from vire.indexing.status import library_status
 from vire.store.database import DISCONNECTED, Database
 from vire.web import serving
@@ -70,8 +71,11 @@ def _has_screen() -> bool:
 
 def _show_progress(database: Database, bars: Bars, stopping: threading.Event) -> None:
     describe, told, was_busy = IndexingBars(), set[str](), False
-    while not stopping.wait(1):
-        with suppress(*DISCONNECTED):
+    updates = Pace(1.0)
+    while not stopping.wait(0.25):
+        if not updates.is_due:
+            continue
+        with suppress(*DISCONNECTED), updates.doing():
             status = library_status(database, most_problems=1000)
             busy = bool(status.backlog)
             bars.show(describe(status))

@@ -10,18 +10,17 @@ from pathlib import Path
 import watchfiles
 
 from vire.errors import VireError
+from vire.indexing.folders import own_folders
+from vire.indexing.model_choice import check_models_unchanged
 from vire.indexing.planning import queue_outdated
 from vire.indexing.scanning import Scan
-from vire.indexing.stages.stage import QUEUES
 from vire.indexing.supervisor import Supervisor
-from vire.settings import load_settings
 from vire.store.database import DISCONNECTED, Database
 from vire.store.files import printable
 
 _TEND_EVERY = 0.5
 _FIRST_RETRY = 2.0
-# Changes are gathered until there has been none for this long, so a copy can finish first.
-_QUIET_MILLISECONDS = 1000
+_GATHER_MILLISECONDS = 1000
 # Network shares send no events, and a model or disk that was away may be back.
 _RESCAN_EVERY = 300.0
 
@@ -31,7 +30,7 @@ log = logging.getLogger(__name__)
 class BackgroundIndexer:
     def __init__(self, database: Database, paths: Sequence[Path], queues: Sequence[str]) -> None:
         self.scanning = bool(paths)
-        """True until the first scan has queued everything."""
+        """True until a scan has queued everything, files still being copied included."""
         self._database = database
         self._paths = paths
         self._queues = queues
@@ -52,7 +51,7 @@ class BackgroundIndexer:
             watching.join(timeout=2)
 
     def _supervise(self) -> None:
-        supervisor = Supervisor(self._database, QUEUES)
+        supervisor = Supervisor(self._database, self._queues)
 
         def tend() -> None:
             while not self._stopping.wait(_TEND_EVERY):
@@ -68,27 +67,29 @@ class BackgroundIndexer:
         queue_outdated(self._database)
         if not self._paths:
             return
-        library, due = load_settings().library, 0.0
+        own, due = own_folders(), 0.0
         # It scans again as soon as watching has begun, for what arrived in between.
         for changes in watchfiles.watch(
             *{path if path.is_dir() else path.parent for path in self._paths},
-            watch_filter=lambda _, changed: not Path(changed).is_relative_to(library),
-            step=_QUIET_MILLISECONDS,
+            watch_filter=lambda _, changed: not any(map(Path(changed).is_relative_to, own)),
+            step=_GATHER_MILLISECONDS,
             debounce=30_000,
-            rust_timeout=_QUIET_MILLISECONDS,
+            rust_timeout=_GATHER_MILLISECONDS,
             yield_on_timeout=True,
             stop_event=self._stopping,
             ignore_permission_denied=True,
         ):
             if changes or time.monotonic() > due:
                 self._scan()
-                due = time.monotonic() + _RESCAN_EVERY
+                due = time.monotonic() + (0 if self.scanning else _RESCAN_EVERY)
 
     def _scan(self) -> None:
+        scan = Scan(self._database, self._queues, patient=True)
         try:
-            scan = Scan(self._database, self._queues).run(self._paths)
+            check_models_unchanged(self._database)
+            scan.run(self._paths)
         finally:
-            self.scanning = False
+            self.scanning = scan.unsettled
         for path, cause in scan.unreadable.items():
             log.warning("%s: %s", printable(path), cause)
 

@@ -14,7 +14,8 @@ def fingerprint(file: Path) -> bytes:
     """Hashes the size and a few samples: quick, and enough to find likely copies."""
     with file.open("rb") as stream:
         size = os.fstat(stream.fileno()).st_size
-        hashed = hashlib.sha256(size.to_bytes(8))
+        # Empty files have nothing in common, and only their names say whether to report them.
+        hashed = hashlib.sha256(size.to_bytes(8) if size else os.fsencode(file))
         for n in range(_SAMPLES):
             stream.seek(max(0, size - _SAMPLE_BYTES) * n // (_SAMPLES - 1))
             hashed.update(stream.read(_SAMPLE_BYTES))

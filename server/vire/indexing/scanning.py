@@ -1,6 +1,7 @@
 """Bringing the library's list of files up to date with a folder."""
 
 import os
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -8,16 +9,16 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from vire.indexing.folders import root_for
-from vire.indexing.identity import digest, fingerprint
+from vire.indexing.folders import own_folders, root_for
 from vire.indexing.planning import queue_stale
+from vire.indexing.recognising import Recogniser
 from vire.indexing.walking import Found, list_folder, walk
-from vire.settings import load_settings
 from vire.store import files
 from vire.store.database import Database
 from vire.store.files import Location, Root
 from vire.store.locks import Lock, hold
 
+SETTLING_SECONDS = 2.0
 _BATCH = 200
 
 
@@ -28,14 +29,18 @@ class Scan:
     database: Database
     queues: Sequence[str]
     retry: bool = False
+    patient: bool = False
+    """Leave files that may still be being written, and set `unsettled`."""
+    unsettled: bool = False
     video_ids: set[int] = field(default_factory=set)
     unreadable: dict[Path, str] = field(default_factory=dict)
+    _recogniser: Recogniser = field(default_factory=Recogniser)
 
     def run(self, paths: Sequence[Path]) -> "Scan":
         listings: dict[Path, dict[Path, Found]] = {}
         for path in paths:
             if path.is_dir():
-                self._scan(path, walk(path, load_settings().library, self._complain))
+                self._scan(path, walk(path, own_folders(), self._complain))
                 continue
             # A shell pattern names many files of one folder, which is listed once.
             if path.parent not in listings:
@@ -70,8 +75,16 @@ class Scan:
     ) -> int | None:
         try:
             seen = _locate(found, roots)
-            unchanged = known and (known.size, known.modified) == (seen.size, seen.modified)
-            video_id = known.video_id if known and unchanged else _identify(connection, seen)
+            if not _is_unchanged(known, seen):
+                # Another scan may have come by since this one began.
+                known = files.location_at(connection, seen.root, seen.path)
+            if known and _is_unchanged(known, seen):
+                video_id = known.video_id
+            elif self.patient and 0 <= time.time() - seen.modified / 1e9 < SETTLING_SECONDS:
+                self.unsettled = True
+                return None
+            else:
+                video_id = self._recogniser.video_of(connection, seen)
         except OSError as error:
             self._complain(found.file, error)
             return None
@@ -84,33 +97,15 @@ class Scan:
             self.unreadable[path] = f"it cannot be read: {error.strerror}"
 
 
+def _is_unchanged(known: Location | None, seen: Location) -> bool:
+    return known is not None and (known.size, known.modified) == (seen.size, seen.modified)
+
+
 def _locate(found: Found, roots: Sequence[Root]) -> Location:
-    root, status = files.root_of(found.file, roots), found.file.stat()
+    root = files.root_of(found.file, roots)
     assert root
     names = [os.fsencode(path.relative_to(found.file.parent).as_posix()) for path in found.sidecars]
-    states = [(path.stat().st_size, path.stat().st_mtime_ns) for path in found.sidecars]
     # What follows the video's own name gives the language; a rename of both changes nothing.
-    endings = [path.name.removeprefix(found.file.stem) for path in found.sidecars]
-    stamp = ascii(list(zip(endings, states, strict=True))) if names else ""
-    return Location(
-        root, root.relative(found.file), status.st_size, status.st_mtime_ns, names, stamp
-    )
-
-
-def _identify(connection: Connection, seen: Location) -> int:
-    """The video that a new or changed file holds: one that is known, if there is one."""
-    sampled = fingerprint(seen.file)
-    for video_id, known_digest in files.videos_with_fingerprint(connection, sampled).items():
-        places = files.locations_of(connection, [video_id])[video_id]
-        intact = [place for place in places if place.is_intact()]
-        gone = [place for place in places if place not in intact]
-        # A move keeps the time of last change, and is believed without reading terabytes.
-        moved = any(place.modified == seen.modified for place in gone)
-        if not moved and known_digest is None and intact:
-            known_digest = digest(intact[0].file)
-        if moved or (known_digest and known_digest == digest(seen.file)):
-            for place in gone:
-                if place.root.folder.is_dir():  # else its disk is merely unplugged
-                    files.forget_location(connection, place)
-            return video_id
-    return files.add_video(connection, sampled)
+    states = [(p.name.removeprefix(found.file.stem), files.file_state(p)) for p in found.sidecars]
+    stamp = ascii(states) if states else ""
+    return Location(root, root.relative(found.file), *files.file_state(found.file), names, stamp)

@@ -43,7 +43,7 @@ def read_screen_text(path: Path, report: Report) -> list[Segment]:
     with open_video(path) as video:
         if not video.has_picture:
             return []
-        frames = video.frames()
+        frames = video.frames(all_of_them=False)
         opening = list(islice(frames, 2))
         view, detail = _sizes(video.display, is_still=len(opening) == 1)
         watcher, networks = Watcher(view), load_networks()

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from vire.errors import VireError
 from vire.indexing.jobs import defer_ready
+from vire.indexing.pacing import Pace
 from vire.processes import start_child, stop_child
 from vire.settings import load_settings
 from vire.store import stages
@@ -18,7 +19,6 @@ from vire.store.database import Database
 LOST_DATABASE = 75
 """The exit status of a worker that ends through no fault of a file."""
 
-_SWEEP_EVERY = 2.0
 # An idle worker holds the networks' memory for nothing.
 _LONGEST_IDLE = 30.0
 _MOST_FALSE_STARTS = 5
@@ -35,7 +35,8 @@ class Supervisor:
         self._child: subprocess.Popen[bytes] | None = None
         self._worker = 0
         self._beats: dict[tuple[int, str], tuple[int, float]] = {}
-        self._started = self._swept = self._busy = float("-inf")
+        self._sweeps = Pace(2.0)
+        self._started = self._busy = float("-inf")
         self._false_starts = 0
 
     def tend(self) -> bool:
@@ -45,10 +46,10 @@ class Supervisor:
             if self._child:
                 self._check_child(connection, self._child, now)
         with self._database.write() as connection:
-            if now - self._swept > _SWEEP_EVERY:
-                stages.release_abandoned(connection)
-                defer_ready(connection)
-                self._swept = now
+            if self._sweeps.is_due:
+                with self._sweeps.doing():
+                    stages.release_abandoned(connection)
+                    defer_ready(connection)
             work_remains = stages.has_work(connection, self._queues)
         if work_remains:
             self._busy = now
@@ -79,7 +80,7 @@ class Supervisor:
         if status is None and not self._has_stalled(connection, now):
             return
         self.stop()
-        self._swept = float("-inf")
+        self._sweeps.hurry()
         blamed = 0
         if status is None:
             cause = f"it made no progress for {self._stall_seconds:g} seconds, twice"

@@ -1,6 +1,6 @@
 """Finding the files below a folder that may be media."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,15 @@ from vire.media.subtitles.sidecars import find_sidecars
 
 # Thumbnail and waste folders of file servers and Windows. Hidden names are passed over too.
 _SYSTEM_FOLDERS = frozenset(
-    {"@eadir", "@recycle", "#recycle", "$recycle.bin", "system volume information", "__macosx"}
+    {
+        "@eadir",
+        "@recycle",
+        "#recycle",
+        "$recycle.bin",
+        "system volume information",
+        "__macosx",
+        "lost+found",
+    }
 )
 
 Complain = Callable[[Path, OSError], None]
@@ -21,9 +29,9 @@ class Found:
     sidecars: list[Path]
 
 
-def walk(top: Path, avoid: Path, complain: Complain) -> Iterator[Found]:
+def walk(top: Path, avoid: Iterable[Path], complain: Complain) -> Iterator[Found]:
     """Links are followed, but no folder is visited twice."""
-    seen, folders = {avoid}, [top]
+    seen, folders = set(avoid), [top]
     while folders:
         folder = folders.pop()
         if (real := folder.resolve()) in seen:
@@ -36,10 +44,16 @@ def walk(top: Path, avoid: Path, complain: Complain) -> Iterator[Found]:
 
 def list_folder(folder: Path, complain: Complain) -> tuple[list[Found], list[Path]]:
     """Its own files, and its subfolders."""
+    names, subfolders = [], []
     try:
-        entries = sorted(entry for entry in folder.iterdir() if not _is_junk(entry.name))
-        subfolders = [entry for entry in entries if entry.is_dir()]
-        names = [entry.name for entry in entries if may_be_media(entry) and entry.is_file()]
+        for entry in sorted(entry for entry in folder.iterdir() if not _is_junk(entry.name)):
+            try:
+                if entry.is_dir():
+                    subfolders.append(entry)
+                elif may_be_media(entry) and entry.is_file():
+                    names.append(entry.name)
+            except OSError as error:
+                complain(entry, error)
         sidecars = find_sidecars(folder, names) if names else {}
     except OSError as error:
         complain(folder, error)

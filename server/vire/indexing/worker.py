@@ -5,8 +5,10 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import psutil
 from procrastinate import App, PsycopgConnector
@@ -16,10 +18,12 @@ from procrastinate.jobs import Status
 from vire.errors import VireError
 from vire.indexing.jobs import TASK
 from vire.indexing.running import advance
+from vire.indexing.stages.stage import QUEUES
 from vire.indexing.supervisor import LOST_DATABASE
 from vire.processes import core_count, follow_parent
 from vire.settings import load_settings
 from vire.store.database import DISCONNECTED, Database, open_database
+from vire.store.stages import has_work
 
 
 class _Seats:
@@ -58,27 +62,36 @@ def _announce(database: Database, worker: int) -> None:
 async def _take_jobs(database: Database, worker: int, queues: Sequence[str]) -> None:
     # One file is decoded while another waits for the network or the database.
     concurrency = min(max(2, core_count() // 2), 4)
-    seats = _Seats(concurrency)
+    # Pictures have seats of their own, so that hours of speech never keep a new file waiting.
+    crews = [list(crew) for crew in (queues[:1], queues[1:]) if crew]
+    seats = _Seats(concurrency * len(crews))
     app = App(connector=PsycopgConnector(conninfo=database.address, min_size=1, max_size=4))
 
     @app.task(name=TASK)
     def run_job(video_id: int, queue: str, alone: bool) -> None:
-        with seats.taken(alone):
-            try:
+        try:
+            while queue != QUEUES[0] and _pictures_remain(database):
+                time.sleep(1)
+            with seats.taken(alone):
                 advance(database, worker, video_id, queue)
-            except Exception as error:
-                # The stage in hand is freed only by this process ending.
-                logging.getLogger(__name__).error("The worker has to stop: %s", error)
-                os._exit(LOST_DATABASE)
+        except Exception as error:
+            # The stage in hand is freed only by this process ending.
+            logging.getLogger(__name__).error("The worker has to stop: %s", error)
+            os._exit(LOST_DATABASE)
 
     async with app.open_async():
         await _delete_stalled_jobs(app)
-        await app.run_worker_async(
-            queues=queues,
-            concurrency=concurrency,
-            delete_jobs="always",
-            install_signal_handlers=False,
-        )
+        work = partial(app.run_worker_async, delete_jobs="always", install_signal_handlers=False)
+        running = [
+            asyncio.create_task(work(queues=crew, concurrency=concurrency)) for crew in crews
+        ]
+        await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+        os._exit(LOST_DATABASE)  # procrastinate returns only when it has lost its connection
+
+
+def _pictures_remain(database: Database) -> bool:
+    with database.read() as connection:
+        return has_work(connection, QUEUES[:1])
 
 
 async def _delete_stalled_jobs(app: App) -> None:
@@ -102,7 +115,6 @@ def main(worker: int, queues: Sequence[str]) -> None:
         # psycopg cannot use Windows's default loop.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             runner.run(_take_jobs(database, worker, queues))
-        os._exit(LOST_DATABASE)  # procrastinate returns only when it has lost its connection
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ from vire.media.frame import Frame, Scaler
 _MOST_THREADS = 16
 _SMALL_AREA = 1_000_000
 _LONG_SECONDS = 60
+# With fewer frames a second, any one of them may be a slide.
+_FULL_RATE = 20
 
 
 @contextmanager
@@ -41,6 +43,8 @@ class Video:
         if not (self.has_picture or self.has_sound):
             raise NotMedia("it holds neither picture nor sound")
         self.frame_rate: Fraction | None = self._stream.guessed_rate if self._stream else None
+        self.stated_duration = _stated_duration(container, self._stream)
+        """What the header claims: good for a progress bar, and often wrong."""
         self.display = Display(0, 0)
         self.frame_count = 0
         self._damaged_packets = 0
@@ -59,13 +63,6 @@ class Video:
         return self._clock.end
 
     @property
-    def stated_duration(self) -> float | None:
-        """What the header claims: good for a progress bar, and often wrong."""
-        if self._stream and self._stream.duration and self._stream.time_base:
-            return float(self._stream.duration * self._stream.time_base)
-        return self._container.duration / av.time_base if self._container.duration else None
-
-    @property
     def timecode(self) -> str | None:
         """The first frame's source timecode. MOV keeps it on streams, MXF on the file."""
         tags = [self._container.metadata, *(s.metadata for s in self._container.streams)]
@@ -75,16 +72,26 @@ class Video:
     def damage(self) -> str | None:
         if self._damaged_packets:
             return f"damaged or cut short: {self._damaged_packets} packets could not be decoded"
+        stated = self.stated_duration or 0
+        if self.frame_count > 1 and stated - self.duration > max(1.0, 0.1 * stated):
+            return (
+                f"its picture ends after {self.duration:.0f} of the {stated:.0f} s that it states"
+            )
         return None
 
-    def frames(self) -> Iterator[Frame]:
-        """Every frame in the order shown, passing over damaged packets."""
+    def frames(self, all_of_them: bool = True) -> Iterator[Frame]:
+        """In the order shown, passing over damaged packets.
+
+        Not `all_of_them` may save decoding time, by leaving out a few frames in a row.
+        """
         if self._stream is None:
             raise MediaError("it has sound but no picture")
         scale, codec = Scaler(), self._stream.codec_context
         is_long = (self.stated_duration or 0) > _LONG_SECONDS
         if is_long and codec and 0 < codec.width * codec.height < _SMALL_AREA:
             codec.thread_count = _MOST_THREADS
+        if codec and not all_of_them and (self._stream.average_rate or 0) >= _FULL_RATE:
+            codec.skip_frame = "NONREF"
         for picture in self._decode(self._stream):
             if not self.frame_count:
                 self.display = Display.of(picture, self._stream.sample_aspect_ratio)
@@ -118,3 +125,9 @@ class Video:
         except av.InvalidDataError:
             self._damaged_packets += 1
             yield None  # drains the decoder
+
+
+def _stated_duration(container: InputContainer, stream: av.VideoStream | None) -> float | None:
+    if stream and stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return container.duration / av.time_base if container.duration else None

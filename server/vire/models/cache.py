@@ -5,6 +5,8 @@ import json
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from cachetools import TTLCache
@@ -40,16 +42,26 @@ def prepare_model(model: str, form: str, converter: str, report: Report) -> Path
     folder = model_folder(model, form)
     if folder.exists():
         return folder
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(f"{folder}.lock")
-    while not _acquired(lock):
-        report(f"waiting for {model}", None)
-    try:
-        if not folder.exists():
-            _make(folder, model, converter, report)
-    finally:
-        lock.release()
+    with blaming_model(model):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{folder}.lock")
+        while not _acquired(lock):
+            report(f"waiting for {model}", None)
+        try:
+            if not folder.exists():
+                _make(folder, model, converter, report)
+        finally:
+            lock.release()
     return folder
+
+
+@contextmanager
+def blaming_model(model: str) -> Iterator[None]:
+    """A full cache disk or graphics card is not the fault of the file in hand."""
+    try:
+        yield
+    except (OSError, RuntimeError) as error:
+        raise ModelUnavailable(f"The model {model} is not available: {error}") from error
 
 
 def _make(folder: Path, model: str, converter: str, report: Report) -> None:

@@ -77,7 +77,7 @@ def _address(settings: Settings, report: Report, stack: ExitStack) -> str:
     # libpq does not know SQLAlchemy's way of naming the driver.
     address = settings.database_url.replace("postgresql+psycopg://", "postgresql://", 1)
     try:
-        return make_conninfo(address)
+        return make_conninfo(address, client_encoding="utf8")
     except psycopg.ProgrammingError:
         # Its message would repeat the password.
         raise VireError(

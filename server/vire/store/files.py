@@ -44,10 +44,15 @@ class Location:
     def is_intact(self) -> bool:
         """Whether the file is there, and as it was when it was recorded."""
         try:
-            status = self.file.stat()
+            return file_state(self.file) == (self.size, self.modified)
         except OSError:
             return False
-        return (status.st_size, status.st_mtime_ns) == (self.size, self.modified)
+
+
+def file_state(file: Path) -> tuple[int, int]:
+    """Its size, and when it last changed. Dates such as Windows's 1601 are wrapped to fit."""
+    status = file.stat()
+    return status.st_size, status.st_mtime_ns % (1 << 63)
 
 
 def printable(path: Path | str) -> str:
@@ -88,6 +93,11 @@ def ensure_root(connection: Connection, folder: Path) -> Root:
 def locations_under(connection: Connection, path: Path) -> list[Location]:
     """Those of a file, or of every file below a folder."""
     return _locations(connection, _under(connection, path))
+
+
+def location_at(connection: Connection, root: Root, path: bytes) -> Location | None:
+    here = (locations.c.root_id == root.id) & (locations.c.path == path)
+    return next(iter(_locations(connection, here)), None)
 
 
 def videos_under(connection: Connection, path: Path) -> list[int]:
@@ -153,6 +163,12 @@ def folder_languages(connection: Connection) -> dict[Path, str | None]:
         known[row.root_id].folder / os.fsdecode(row.folder): row.language
         for row in connection.execute(select(languages))
     }
+
+
+def language_of(file: Path, set_by_users: Mapping[Path, str | None]) -> str | None:
+    """That of the nearest folder that has one set."""
+    paths = (file, *file.parents) if set_by_users else ()
+    return next((set_by_users[path] for path in paths if path in set_by_users), None)
 
 
 def _at(location: Location) -> ColumnElement[bool]:

@@ -1,27 +1,14 @@
-"""A library remembers its models, so a forgotten variable never has it all indexed again."""
+"""The settings that belong to a library, and not to whoever opens it."""
 
-import os
-from pathlib import Path
+from sqlalchemy import Connection, select, update
 
-from sqlalchemy import select, update
-
-from vire.store.database import Database
 from vire.store.tables import library
 
-_VARIABLES = ("VIRE_PICTURE_MODEL", "VIRE_SPEECH_MODEL")
+
+def remembered(connection: Connection) -> dict[str, str]:
+    return connection.execute(select(library.c.settings)).scalar_one()
 
 
-def settle_models(database: Database, indexing: bool) -> None:
-    """Put the library's models into the environment, where child processes see them too.
-
-    A command that indexes may choose others.
-    """
-    given = {name: _portable(os.environ[name]) for name in _VARIABLES if os.environ.get(name)}
-    with database.write() as connection:
-        if indexing and given:
-            connection.execute(update(library).values(settings=library.c.settings.concat(given)))
-        os.environ.update(connection.execute(select(library.c.settings)).scalar_one())
-
-
-def _portable(model: str) -> str:
-    return str(Path(model).resolve()) if Path(model).is_dir() else model
+def remember(connection: Connection, settings: dict[str, str]) -> None:
+    changed = update(library).where(library.c.settings != settings)
+    connection.execute(changed.values(settings=settings))

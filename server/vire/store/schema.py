@@ -12,6 +12,8 @@ def migrate(engine: Engine) -> None:
     with engine.begin() as connection:
         if _revision(connection) == known[-1]:
             return
+        if connection.scalar(text("SHOW server_encoding")) != "UTF8":
+            raise VireError("The database must be created with ENCODING 'UTF8'.")
         hold(connection, Lock.SCHEMA)
         if _revision(connection) not in (None, *known):
             raise VireError("This library was made by a newer release of VIRE; upgrade to open it.")

@@ -80,5 +80,5 @@ def _notes(
             row.share,
         )
         for row in rows
-        for place in places[row.video_id][:1]
+        for place in places[row.video_id][: None if row.state == State.FAILED else 1]
     ]

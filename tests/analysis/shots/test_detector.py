@@ -175,3 +175,35 @@ def test_promises_hold_whatever_the_classifier_says(seed, rate, variable):
         assert new.start - old.end <= 6
     assert owners == [detector.shot_of(frame) for frame in range(count)]
     assert owners[: len(promised)] == promised
+
+
+def slide(seed, lines=4):
+    picture = WHITE.copy()
+    for line, marks in enumerate(np.random.default_rng(seed).random((lines, 24)) < 0.5):
+        picture[0, 5 + 6 * line, 4:28][marks] = 30
+    return picture
+
+
+def plain_colour(seed):
+    return np.array([120.0, 60 + 40 * seed, 190 - 30 * seed])[:, None, None] * np.ones((32, 32))
+
+
+@pytest.mark.parametrize("rate", [5, 25, 60])
+@pytest.mark.parametrize(("picture", "seconds"), [(slide, 2), (plain_colour, 2), (plain_colour, 1)])
+def test_cuts_between_motionless_graphics_are_found(picture, seconds, rate):
+    shots = detect(lambda t: picture(int(t / seconds + 1e-6)), 4 * seconds, rate)
+    assert [shot.first_frame for shot in shots] == [n * seconds * rate for n in range(4)]
+    assert {shot.transition for shot in shots[1:]} == {"cut"}
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        lambda t: slide(1, lines=2 + int(t // 2)),
+        lambda t: caption(0) if t < 2 else np.where(np.arange(32)[:, None] > 26, WHITE, caption(0)),
+        lambda t: dissolve(view(1, 0), WHITE, 0.8 * (2 <= t < 2.08)),
+    ],
+    ids=["bullet points", "caption", "flash"],
+)
+def test_what_is_added_to_a_motionless_picture_begins_no_shot(picture):
+    assert len(detect(picture, 6)) == 1

@@ -9,11 +9,12 @@ import numpy as np
 from vire.analysis.shots.classifier import CONTEXT, classify
 from vire.analysis.shots.measures import HISTORY, measure
 from vire.analysis.shots.sequence import SHORTEST_SHOT, Shot, ShotSequence
+from vire.analysis.shots.stills import StillCuts
 from vire.analysis.shots.transitions import DOUBT, read_run
 
 __all__ = ["LONGEST_WAIT", "SHORTEST_SHOT", "VERSION", "Shot", "ShotDetector"]
 
-VERSION = "4"
+VERSION = "5"
 LONGEST_WAIT = 6.0
 """Seconds of video until a frame is settled, at three frames a second or more."""
 
@@ -43,6 +44,7 @@ class ShotDetector:
         self._measures: list[np.ndarray] = []  # CONTEXT, then the undecided steps
         self._decided = 1  # the step into sample 0 is none
         self._run: list[np.ndarray] = []  # the last decided steps, while they may be changes
+        self._stills = StillCuts()
         self._next_batch = 0.0
         # Once glibc has freed a block this large, it stops handing each batch's memory back to
         # the system and faulting it in again.
@@ -91,6 +93,7 @@ class ShotDetector:
         self._measure()
         chances = classify(np.array(self._measures))
         offset = len(self._samples) - len(chances)
+        self._stills.overrule(chances, offset)
         stop = bisect_right(self._samples, until, self._decided, key=self._times.__getitem__)
         for row in chances[self._decided - offset : stop - offset]:
             is_change = row[0] < 1 - DOUBT
@@ -110,7 +113,10 @@ class ShotDetector:
         times = [self._times[frame] for frame in self._samples[-count - HISTORY :]]
         steps = sorted(np.diff(times).tolist()) or [0.0]
         self._measures.extend(measure(miniatures, steps[len(steps) // 2]))
-        blank = np.ptp(miniatures[HISTORY:, 0].reshape(count, -1), axis=1) < _BLANK_RANGE
+        self._stills.add(miniatures[HISTORY - 1 :], times[-count:], len(self._samples) - count)
+        planes = miniatures[HISTORY:].reshape(count, 3, -1)
+        colourless = np.abs(planes[:, 1:, 0] - np.int16(128)).max(axis=1) < _BLANK_RANGE
+        blank = colourless & (np.ptp(planes[:, 0], axis=1) < _BLANK_RANGE)
         covered = np.diff(self._samples[-count:], prepend=len(self._sequence.blank) - 1)
         self._sequence.blank += np.repeat(blank, covered).tobytes()
 
@@ -122,6 +128,8 @@ class ShotDetector:
         offset = self._decided - len(self._run)
         for found in read_run(np.array(self._run)) if self._run else []:
             first, last = offset + found.first_step, offset + found.last_step
+            if self._stills.is_frozen(first, last):
+                continue
             if found.kind == "cut":
                 old_last, new_first = self._jumps[first] - 1, self._jumps[first]
             else:

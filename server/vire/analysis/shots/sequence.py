@@ -30,7 +30,7 @@ class ShotSequence:
     def __init__(self) -> None:
         self.times = array("d")
         self.blank = bytearray()
-        """For each frame, whether it is one plain colour."""
+        """For each frame, whether it is plain black, white or grey."""
         self.first = 0
         """The first frame of the shot in progress."""
         self._kind: str | None = None

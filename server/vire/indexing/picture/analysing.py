@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -49,7 +49,19 @@ def analyse_file(file: Path, report: Report, on_progress: OnProgress) -> Analysi
             shots, features = _analyse_picture(video, Describer(image_encoder(report)), reached)
         else:
             shots, features = _sound_windows(video, reached), {}
-        return Analysis(_facts(video, len(shots)), shots, features, video.damage)
+        found = Analysis(_facts(video, len(shots)), shots, features, video.damage)
+        is_sound_with_cover = video.frame_count == 1 and video.has_sound
+        return _through_its_sound(found, file, reached) if is_sound_with_cover else found
+
+
+def _through_its_sound(still: Analysis, file: Path, reached: Callable[[float], None]) -> Analysis:
+    """One picture that stays on show for as long as the sound lasts, as in a podcast."""
+    with open_video(file) as sound:
+        windows = _sound_windows(sound, reached)
+    shots = [replace(window, take=0, thumbnail=still.shots[0].thumbnail) for window in windows]
+    facts = replace(still.facts, kind="video", duration=sound.duration, shot_count=len(shots))
+    features = {f: np.repeat(rows, len(shots), axis=0) for f, rows in still.features.items()}
+    return Analysis(facts, shots, features, sound.damage)
 
 
 def _analyse_picture(

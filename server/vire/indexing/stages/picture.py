@@ -3,6 +3,7 @@
 import numpy as np
 from sqlalchemy import Connection
 
+from vire.analysis.shots import detector
 from vire.indexing.file_types import should_be_media
 from vire.indexing.identity import GradualDigest
 from vire.indexing.stages.stage import NothingToDo, Outcome, Stage, Surroundings, Task
@@ -20,13 +21,13 @@ from vire.store.blocks import delete_blocks
 from vire.store.shots import replace_shots
 from vire.store.videos import save_facts
 
-# Raise it when shots are cut, split or shown differently.
+# Raise it when shots are split or shown differently.
 _REVISION = 1
 
 
 def _stamp(_: Surroundings) -> str:
     features = (TIMELINE, COLOUR, EDGES, MOTION, HISTOGRAM, MEANING)
-    return ", ".join([str(_REVISION), *(feature.version for feature in features)])
+    return ", ".join([str(_REVISION), detector.VERSION, *(feature.version for feature in features)])
 
 
 def _run(task: Task) -> Outcome:

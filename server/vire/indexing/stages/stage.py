@@ -12,7 +12,7 @@ from vire.progress import Report
 from vire.search.features import Feature
 from vire.store.blocks import read_blocks, save_block
 from vire.store.database import Database
-from vire.store.files import Location
+from vire.store.files import Location, language_of
 from vire.store.videos import Facts
 
 QUEUES = ("picture", "sound", "screen-text")
@@ -36,11 +36,8 @@ class Surroundings:
 
     @property
     def language(self) -> str | None:
-        """That of the nearest folder that has one set."""
-        if not self.languages:
-            return None
-        paths = (path for place in self.locations for path in (place.file, *place.file.parents))
-        return next((self.languages[path] for path in paths if path in self.languages), None)
+        spoken = (language_of(place.file, self.languages) for place in self.locations)
+        return next(filter(None, spoken), None) if self.languages else None
 
     def file(self) -> Path:
         for location in self.locations:

@@ -11,7 +11,7 @@ from typing import Protocol
 
 import numpy as np
 
-from vire.models.cache import model_folder, prepare_model
+from vire.models.cache import blaming_model, model_folder, prepare_model
 from vire.progress import Report, unreported
 from vire.settings import load_settings
 
@@ -45,15 +45,15 @@ def image_encoder(report: Report = unreported) -> ImageEncoder:
     if device := _gpu():
         folder = prepare_model(model_name(), "torch-1", "vire.models.picture.to_torch", report)
     else:
-        folder = _prepare_for_cpu(report)
-    with _loading:
+        folder = prepare_for_cpu(model_name(), report)
+    with _loading, blaming_model(model_name()):
         return _load_image_encoder(folder, device)
 
 
 def text_encoder(report: Report = unreported) -> TextEncoder:
     """Always on the CPU: one short text is done before torch would have woken a GPU."""
-    folder = _prepare_for_cpu(report)
-    with _loading:
+    folder = prepare_for_cpu(model_name(), report)
+    with _loading, blaming_model(model_name()):
         return _load_text_encoder(folder)
 
 
@@ -62,8 +62,8 @@ def embed_text(text: str) -> np.ndarray:
     return text_encoder().embed(text)
 
 
-def _prepare_for_cpu(report: Report) -> Path:
-    return prepare_model(model_name(), _CPU_FORM, "vire.models.picture.to_openvino", report)
+def prepare_for_cpu(model: str, report: Report) -> Path:
+    return prepare_model(model, _CPU_FORM, "vire.models.picture.to_openvino", report)
 
 
 @cache

@@ -7,6 +7,7 @@ and is started again if it dies.
 import json
 import os
 import shutil
+import signal
 import socket
 import sys
 import tempfile
@@ -89,6 +90,7 @@ def _tell_starter(message: str) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that PostgreSQL is stopped
     try:
         main(Path(sys.argv[1]), Path(sys.argv[2]))
     except (VireError, OSError) as error:

@@ -11,8 +11,8 @@ import httpx2
 import psutil
 
 
-def wait_for(condition, seconds=300):
-    """Returns the condition's first true value. The limit allows for a first model download."""
+def wait_for(condition, seconds=120):
+    """Returns the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "timed out"

@@ -11,7 +11,7 @@ down_revision = None
 
 def upgrade() -> None:
     _create_tables()
-    op.execute("INSERT INTO library VALUES (gen_random_uuid(), 0)")
+    op.execute("INSERT INTO library VALUES (gen_random_uuid(), 0, '{}')")
     # Packed numbers and JPEG do not compress, and trying slows every read and write.
     op.execute("ALTER TABLE features ALTER data SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE thumbnails ALTER jpeg SET STORAGE EXTERNAL")
@@ -28,6 +28,7 @@ def _create_tables() -> None:
         "library",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("generation", sa.BigInteger(), nullable=False),
+        sa.Column("settings", postgresql.JSONB(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(

@@ -1,10 +1,10 @@
 """A file as a stream of frames, with what is known about it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 import av
 from av.container import InputContainer
@@ -14,6 +14,8 @@ from vire.media.clock import Clock
 from vire.media.container import MediaError, NotMedia, largest_picture, open_container
 from vire.media.display import Display
 from vire.media.frame import Frame, Scaler
+from vire.media.relay import decode_in_relay, suits_relay
+from vire.processes import core_count
 
 # Each decoder thread works one frame ahead. Small frames are soon done, so it takes many to
 # keep the cores busy while the caller works, and a long video to repay starting them.
@@ -23,17 +25,21 @@ _LONG_SECONDS = 60
 # With fewer frames a second, any one of them may be a slide.
 _FULL_RATE = 20
 
+Skip = Literal["DEFAULT", "NONREF"]
+
 
 @contextmanager
 def open_video(path: Path) -> Iterator["Video"]:
-    with open_container(path) as container:
-        yield Video(container)
+    with open_container(path) as container, ExitStack() as cleanup:
+        yield Video(container, path, cleanup)
 
 
 class Video:
     """`display`, `origin`, `duration` and `damage` are final once `frames()` is exhausted."""
 
-    def __init__(self, container: InputContainer) -> None:
+    def __init__(self, container: InputContainer, path: Path, cleanup: ExitStack) -> None:
+        self._path = path
+        self._cleanup = cleanup
         self._container = container
         self._stream = largest_picture(container)
         self.has_picture = self._stream is not None
@@ -86,17 +92,16 @@ class Video:
         """
         if self._stream is None:
             raise MediaError("it has sound but no picture")
-        scale, codec = Scaler(), self._stream.codec_context
-        is_long = (self.stated_duration or 0) > _LONG_SECONDS
-        if is_long and codec and 0 < codec.width * codec.height < _SMALL_AREA:
-            codec.thread_count = _MOST_THREADS
-        if codec and not all_of_them and (self._stream.average_rate or 0) >= _FULL_RATE:
-            codec.skip_frame = "NONREF"
-        for picture in self._decode(self._stream):
+        scale, base = Scaler(), self._stream.time_base or Fraction(0)
+        skip = not all_of_them and (self._stream.average_rate or 0) >= _FULL_RATE
+        for picture in self._pictures(self._stream, "NONREF" if skip else "DEFAULT"):
             if not self.frame_count:
                 self.display = Display.of(picture, self._stream.sample_aspect_ratio)
-            length = float(picture.duration * picture.time_base) if picture.time_base else None
-            time = self._clock.tick(picture.time, length)
+            # Frames that are drained from a decoder lack their time base.
+            timestamp = (
+                None if picture.pts is None else picture.pts * base.numerator / base.denominator
+            )
+            time = self._clock.tick(timestamp, picture.duration * float(base))
             yield Frame(self.frame_count, time, picture, self.display, scale)
             self.frame_count += 1
         if not self.frame_count:
@@ -104,16 +109,33 @@ class Video:
 
     def sound_times(self) -> Iterator[float]:
         """The time of each piece of sound; measures a file that has no picture."""
-        for sound in self._decode(self._container.streams.audio[0]):
+        stream = self._container.streams.audio[0]
+        for sound in self._decode(stream, self._packets(stream)):
             yield self._clock.tick(sound.time, sound.samples / sound.sample_rate)
         if not self.duration:
             raise MediaError("none of its sound can be decoded")
 
-    def _decode(self, stream: av.VideoStream | av.AudioStream) -> Iterator:
+    def _pictures(self, stream: av.VideoStream, skip: Skip) -> Iterator[av.VideoFrame]:
+        is_long = (self.stated_duration or 0) > _LONG_SECONDS
+        if is_long and suits_relay(stream):
+            twin = self._cleanup.enter_context(open_container(self._path))
+            pair = [stream, cast(av.VideoStream, twin.streams[stream.index])]
+            for each in pair:
+                _set_up(each, skip, threads=max(1, core_count() // 2))
+            # Its threads must have stopped before the files are closed, even if reading ends early.
+            relay = decode_in_relay(pair, self._packets(stream), self._decode)
+            return self._cleanup.enter_context(closing(relay))
+        if codec := stream.codec_context:
+            is_small = 0 < codec.width * codec.height < _SMALL_AREA
+            _set_up(stream, skip, threads=_MOST_THREADS if is_long and is_small else 0)
+        return self._decode(stream, self._packets(stream))
+
+    def _decode(
+        self, stream: av.VideoStream | av.AudioStream, packets: Iterable[av.Packet | None]
+    ) -> Iterator:
         if stream.codec_context is None:
             raise MediaError("FFmpeg has no decoder for its codec")
-        stream.codec_context.thread_type = "AUTO"
-        for packet in self._packets(stream):
+        for packet in packets:
             try:
                 yield from stream.decode(packet)
             except av.FFmpegError:
@@ -125,6 +147,12 @@ class Video:
         except av.InvalidDataError:
             self._damaged_packets += 1
             yield None  # drains the decoder
+
+
+def _set_up(stream: av.VideoStream, skip: Skip, threads: int) -> None:
+    """With 0 threads, FFmpeg chooses."""
+    codec = stream.codec_context
+    codec.thread_type, codec.thread_count, codec.skip_frame = "AUTO", threads, skip
 
 
 def _stated_duration(container: InputContainer, stream: av.VideoStream | None) -> float | None:

@@ -73,7 +73,7 @@ def _below_header(rows: Sequence[Row], at: int) -> list[Written]:
     column, *others = (n for n, heading in enumerate(header) if names_start(heading))
     if others:
         raise VireError(f"line {line}: {len(others) + 1} columns are named as the start; keep one")
-    starts = []
+    starts: list[Written] = []
     for line, cells in rows[at + 1 :]:
         if any(cells[len(header) :]):
             raise VireError(

@@ -78,7 +78,8 @@ class Video:
     def damage(self) -> str | None:
         if self._damaged_packets:
             return f"damaged or cut short: {self._damaged_packets} packets could not be decoded"
-        stated = self.stated_duration or 0
+        # Matroska counts the length from zero, however late the first frame is.
+        stated = (self.stated_duration or 0) - max(self.origin, 0)
         if self.frame_count > 1 and stated - self.duration > max(1.0, 0.1 * stated):
             return (
                 f"its picture ends after {self.duration:.0f} of the {stated:.0f} s that it states"

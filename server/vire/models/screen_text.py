@@ -7,10 +7,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import openvino as ov
 from openvino.preprocess import PrePostProcessor
 
 from vire.models.cache import ModelUnavailable
+from vire.models.runtime import openvino as ov
 from vire.processes import core_count
 
 _DETECTOR = "PP-OCRv6_det_small.onnx"

@@ -69,7 +69,7 @@ class Lookup:
         return self._clause(lambda index: index.positions(index.stemmed(stems), self._sources))
 
     def _pairs(self, run: Words) -> list[Clause]:
-        pairs = [self.phrase(pair) for pair in list(pairwise(run)) or [run]]
+        pairs = [self.phrase(pair) for pair in pairwise(run)] or [self.phrase(run)]
         # A pair that occurs nowhere, between two that do, merely straddles two words.
         occurs = [False, *(len(pair.rows) > 0 for pair in pairs), False]
         return [p for n, p in enumerate(pairs, 1) if occurs[n] or not occurs[n - 1] & occurs[n + 1]]

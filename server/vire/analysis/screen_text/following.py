@@ -47,7 +47,7 @@ class Pattern:
 
     def share_kept(self, edges: np.ndarray, box: Box) -> float:
         kept = self._is_stroke & _is_echoed(self._edges, self._core(edges, box))
-        return np.count_nonzero(kept) / max(1, np.count_nonzero(self._is_stroke))
+        return float(np.count_nonzero(kept) / max(1, int(np.count_nonzero(self._is_stroke))))
 
     def is_unchanged(self, edges: np.ndarray, box: Box) -> bool:
         """No letter has lost or gained strokes, nor grown much clearer, as in a fade."""

@@ -35,7 +35,9 @@ class Typed:
 
 def parse(text: str) -> Typed:
     """A quotation mark without a partner is ignored."""
-    plain, phrases, excluded, description = [], [], [], []
+    plain: list[str] = []
+    phrases: list[str] = []
+    excluded, description = [], []
     for piece in _PIECE.finditer(text):
         content = piece["plain"] or piece["phrase"]
         if piece["minus"]:

@@ -46,7 +46,7 @@ def _holds_text(stream: SubtitleStream) -> bool:
 
 
 def _label(stream: SubtitleStream, number: int) -> str:
-    title = tidy(stream.metadata.get("title", "")) or language_code(stream.language or "")
+    title = tidy(stream.metadata.get("title", "")) or language_code(stream.language or "") or ""
     if stream.disposition & Disposition.forced and "forced" not in title.lower():
         title = f"{title} forced".strip()
     return f"Subtitle track {number}" + (f" ({title})" if title else "")

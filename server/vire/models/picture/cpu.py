@@ -5,10 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import openvino
 from tokenizers import Tokenizer
 
 from vire.analysis.meaning import unit
+from vire.models.runtime import openvino
 from vire.processes import core_count
 
 _MOST_STREAMS = 8

@@ -175,7 +175,7 @@ class Whisper:
 
 def _cpu_encoder(folder: Path, workers: int, threads: int) -> Callable[[Samples], Samples]:
     """OpenVINO, which picks bfloat16 where the processor has it, outruns CTranslate2's int8."""
-    import openvino
+    from vire.models.runtime import openvino
 
     options = {
         "NUM_STREAMS": workers,

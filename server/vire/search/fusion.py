@@ -68,7 +68,7 @@ def _among(values: np.ndarray, candidates: np.ndarray) -> np.ndarray:
 
 
 def _borda(levels: Sequence[Sequence[Sequence[Ranked]]]) -> np.ndarray:
-    """Rautiainen et al., TRECVID 2003, sections 2.1 and 3.1. Each step ranks afresh."""
+    """The VIRE paper (TRECVID 2003), sections 2.1 and 3.1. Each step ranks afresh."""
 
     def combined(ranks: Sequence[np.ndarray], operator: np.ufunc) -> np.ndarray:
         return ranks[0] if len(ranks) == 1 else doubled_ranks(-reduce(operator, ranks))

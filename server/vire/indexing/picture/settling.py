@@ -14,7 +14,7 @@ _STEP = 0.99 * SHORTEST_SHOT
 
 
 class SettledFrames:
-    """Yields (shot number, frame) about ten times a second, and at least once for each shot."""
+    """Yields (shot number, frame) about 14 times a second, and at least once for each shot."""
 
     def __init__(self, video: Video) -> None:
         self.shots: list[Shot] = []

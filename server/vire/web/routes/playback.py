@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from vire.errors import VireError
 from vire.media.streaming.request import Request
 from vire.store.videos import StoredVideo, get_video
-from vire.web.context import Library, OpenLibrary, PathId
+from vire.web.context import Library, OpenLibrary, Parameters, PathId
 from vire.web.conversion import Conversion, probe
 
 router = APIRouter(prefix="/videos/{video_id}", tags=["playback"])
@@ -54,9 +54,7 @@ class Playback(BaseModel):
     )
 
 
-class Excerpt(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Excerpt(Parameters):
     start: float = Field(0, ge=0, allow_inf_nan=False, description="Seconds from the first frame.")
     track: str | None = Field(
         None,

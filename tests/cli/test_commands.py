@@ -73,6 +73,14 @@ def test_mistakes_are_named(vire, arguments, status, cause):
     assert cause in vire(*arguments, status=status).stderr
 
 
+def test_output_survives_a_terminal_that_knows_only_ascii(vire, tmp_path):
+    write_video(tmp_path / "café.mp4", shots_of(RED_CIRCLE))
+    vire("index", tmp_path, "--stages=picture")
+    narrow = Vire(PYTHONIOENCODING="ascii")
+    assert "caf?.mp4" in narrow("search", "--concept=road").stdout
+    assert narrow.json("search", "--concept=road")["hits"][0]["video"]["name"] == "café.mp4"
+
+
 def test_a_port_in_use_is_named(vire):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in vire("serve", f"--port={taken.getsockname()[1]}", status=1).stderr

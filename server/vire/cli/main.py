@@ -1,6 +1,7 @@
 """The entry point. Only the command that is run is imported, so that each starts quickly."""
 
 import importlib
+import io
 import signal
 import sys
 
@@ -33,6 +34,9 @@ def _vire(library: LibraryOption = None) -> None:
 def main() -> None:
     # So that being told to end cleans up just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A pipe on Windows, or an old terminal, cannot take every name and transcript.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     asked = sys.argv[1] if len(sys.argv) > 1 else None
     try:
         build((asked,) if asked in COMMANDS else COMMANDS)(prog_name="vire")

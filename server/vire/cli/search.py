@@ -54,11 +54,11 @@ def search(
     }
     query = {name: value for name, value in query.items() if value is not None}
     server = running_server()
-    results = _ask_server(server, query) if server else _search_here(query)
+    results = json.loads(_ask_server(server, query) if server else _search_here(query))
     if as_json:
-        print(results)
+        print(json.dumps(results))
     else:
-        _print_hits(json.loads(results)["hits"])
+        _print_hits(results["hits"])
 
 
 def _concept(argument: str) -> tuple[str, int]:

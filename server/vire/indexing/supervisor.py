@@ -48,7 +48,7 @@ class Supervisor:
         with self._database.write() as connection:
             if self._sweeps.is_due:
                 with self._sweeps.doing():
-                    stages.release_abandoned(connection)
+                    stages.release_abandoned(connection, self._worker if self._child else None)
                     defer_ready(connection)
             work_remains = stages.has_work(connection, self._queues)
         if work_remains:

@@ -138,10 +138,13 @@ def record_crash(connection: Connection, worker: int, cause: str) -> int:
     return connection.execute(update(stages).where(_held_by(worker)).values(values)).rowcount
 
 
-def release_abandoned(connection: Connection) -> None:
-    """A worker holds the advisory lock of its number for as long as it lives."""
+def release_abandoned(connection: Connection, own_worker: int | None) -> None:
+    """A worker holds the advisory lock of its number for as long as it lives.
+
+    The caller's own is left to the caller, who will want to know why it died.
+    """
     running = select(stages.c.worker).where(stages.c.state == State.RUNNING).distinct()
-    for worker in connection.scalars(running).all():
+    for worker in set(connection.scalars(running)) - {own_worker}:
         if connection.scalar(select(func.pg_try_advisory_xact_lock(cast(worker, BigInteger)))):
             connection.execute(update(stages).where(_held_by(worker)).values(_FRESH))
 

@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from vire.cli.bars import showing_bars
-from vire.cli.options import JsonOption
+from vire.cli.options import CsvOption, JsonOption, check_one_format
 from vire.cli.terminal import clock, counted, plain
 from vire.errors import VireError
 
@@ -58,7 +58,7 @@ Seed = Annotated[int | None, typer.Option(help="Of the random graphs: 0.", rich_
 def list_scenes(
     file: File,
     as_json: JsonOption = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_csv: CsvOption = False,
     paper: Paper = False,
     saved: Saved = None,
     weight: Weight = None,
@@ -66,8 +66,7 @@ def list_scenes(
     seed: Seed = None,
 ) -> None:
     """List a file's scenes. The word "list" can be left out."""
-    if as_json and as_csv:
-        raise typer.BadParameter("choose one of --json and --csv")
+    check_one_format(as_json, as_csv)
     parameters = _parameters(paper, saved, weight=weight, threshold=threshold, seed=seed)
     footage = _look_at(file)
     found = _find(footage, parameters)

@@ -10,18 +10,18 @@ from typing import Annotated
 import typer
 
 from vire.analysis.shots.detector import Shot
+from vire.cli.options import CsvOption, JsonOption, check_one_format
 from vire.cli.terminal import clock, plain
 from vire.indexing.cutting import Cutting, cut_file
 
 
 def shots(
     file: Annotated[Path, typer.Argument(help="A video or a still picture.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
 ) -> None:
     """List a file's shots and the transitions between them. Needs no library."""
-    if as_json and as_csv:
-        raise typer.BadParameter("choose one of --json and --csv")
+    check_one_format(as_json, as_csv)
     cutting = cut_file(file)
     if cutting.damage:
         print(plain(f"vire: {file}: {cutting.damage}"), file=sys.stderr)

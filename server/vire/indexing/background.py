@@ -15,8 +15,8 @@ from vire.indexing.model_choice import check_models_unchanged
 from vire.indexing.planning import queue_outdated
 from vire.indexing.scanning import Scan
 from vire.indexing.supervisor import Supervisor
+from vire.names import printable
 from vire.store.database import DISCONNECTED, Database
-from vire.store.files import printable
 
 _TEND_EVERY = 0.5
 _FIRST_RETRY = 2.0

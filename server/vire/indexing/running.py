@@ -8,10 +8,11 @@ from vire.indexing.jobs import defer_ready
 from vire.indexing.stages.registry import STAGES
 from vire.indexing.stages.stage import FileAway, NothingToDo, Outcome, Surroundings, Task
 from vire.models.cache import ModelUnavailable
+from vire.names import printable
 from vire.progress import Report
 from vire.store import stages
 from vire.store.database import DISCONNECTED, Database
-from vire.store.files import folder_languages, locations_of, printable
+from vire.store.files import folder_languages, locations_of
 from vire.store.generations import lock_video, mark_changed
 from vire.store.stages import Claim, State
 from vire.store.videos import get_facts

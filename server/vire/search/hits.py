@@ -8,11 +8,11 @@ from sqlalchemy import Connection
 
 from vire.analysis.timecode import Timecodes
 from vire.analysis.transcript import SPOKEN, Segment, Source, one_language
+from vire.names import printable
 from vire.search.ranking import Found
 from vire.search.results import Hit, Match, PlacedShot, Reason, Video
 from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
-from vire.store.files import printable
 from vire.store.segments import numbered_segments, segments_during
 from vire.store.videos import StoredVideo, find_videos
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Connection, and_, delete, exists, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from vire.names import printable
 from vire.settings import load_settings
 from vire.store.generations import among, remove_videos
 from vire.store.tables import languages, locations, roots, videos
@@ -53,11 +54,6 @@ def file_state(file: Path) -> tuple[int, int]:
     """Its size, and when it last changed. Dates such as Windows's 1601 are wrapped to fit."""
     status = file.stat()
     return status.st_size, status.st_mtime_ns % (1 << 63)
-
-
-def printable(path: Path | str) -> str:
-    """A name's undecodable bytes become U+FFFD, which JSON and terminals accept."""
-    return os.fsencode(path).decode(errors="replace")
 
 
 @cache

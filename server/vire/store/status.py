@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, distinct, func, select
 
-from vire.store.files import locations_of, printable
+from vire.names import printable
+from vire.store.files import locations_of
 from vire.store.generations import among
 from vire.store.stages import State
 from vire.store.tables import locations, stages

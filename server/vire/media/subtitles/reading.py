@@ -1,6 +1,5 @@
 """All the subtitles of one video: its own text streams and the files beside it."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from vire.media.subtitles.cues import SubtitleError, tidy
 from vire.media.subtitles.sidecars import language_in_name
 from vire.media.subtitles.streams import read_streams
 from vire.media.subtitles.tracks import Track, make_tracks
+from vire.names import printable
 from vire.progress import Report, unreported
 
 
@@ -77,7 +77,7 @@ def _label(sidecar: Path, video: Path) -> str:
 
 
 def _printable(name: str) -> str:
-    return tidy(os.fsencode(name).decode(errors="replace"))
+    return tidy(printable(name))
 
 
 def _shifted(track: Track, shift: float) -> Track:

@@ -8,6 +8,7 @@ import numpy as np
 from benchmarks.common import argument_parser, print_table
 from benchmarks.contenders import Contenders
 from vire.analysis.meaning import unit
+from vire.concepts.vocabulary import Vocabulary
 from vire.models.picture.encoders import embed_text
 from vire.search.live import LiveSnapshot
 from vire.search.query import Query
@@ -22,7 +23,7 @@ Captions = Sequence[tuple[str, str]]
 
 def vire_ranks(contenders: Contenders, captions: Captions) -> list[float]:
     with open_database(Settings(library=contenders.library, database_url=None)) as database:
-        live, ranks = LiveSnapshot(database), []
+        live, ranks = LiveSnapshot(database, Vocabulary), []
         for text, name in captions:
             hits = search(live, Query(text=text, group_by="video", limit=100), OWNER).hits
             names = [hit.video.name for hit in hits]

@@ -63,6 +63,7 @@ def _create_tables() -> None:
         sa.Column("shot_count", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_index(op.f("ix_videos_digest"), "videos", ["digest"], unique=False)
     op.create_index(op.f("ix_videos_fingerprint"), "videos", ["fingerprint"], unique=False)
     op.create_index(op.f("ix_videos_generation"), "videos", ["generation"], unique=False)
     op.create_table(

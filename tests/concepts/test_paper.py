@@ -4,7 +4,6 @@ from vire.concepts.zero_shot import confidences
 from vire.media.video import open_video
 from vire.models.picture.encoders import image_encoder
 from vire.progress import unreported
-from vire.search.features import CONCEPT_NAMES
 
 EXPECTED = {
     "cockatoo.mp4": {"animal": 1, "outdoors": 0, "car-truck-bus": 0},
@@ -21,7 +20,11 @@ def test_plain_cases_fall_on_the_right_side(data):
             image = next(video.frames()).rgb((encoder.side, encoder.side))
         stored = meaning.encode(encoder.submit(image).result()[None])
         found = dict(
-            zip(CONCEPT_NAMES, confidences(PAPER_CONCEPTS, stored, unreported)[0], strict=True)
+            zip(
+                PAPER_CONCEPTS,
+                confidences(tuple(PAPER_CONCEPTS.values()), stored, unreported)[0],
+                strict=True,
+            )
         )
         decided[name] = {concept: round(found[concept]) for concept in expected}
     assert decided == EXPECTED

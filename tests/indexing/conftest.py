@@ -1,5 +1,6 @@
 import pytest
 
+from vire.concepts.vocabulary import Vocabulary
 from vire.indexing import running
 from vire.indexing.scanning import Scan
 from vire.search.live import LiveSnapshot
@@ -15,7 +16,7 @@ class Indexer:
     """Scans and runs stages in this process, where the networks are loaded already."""
 
     def __init__(self, database, monkeypatch):
-        self.database, self.live, self._ran = database, LiveSnapshot(database), []
+        self.database, self.live, self._ran = database, LiveSnapshot(database, Vocabulary), []
         run = running._run
         monkeypatch.setattr(
             running, "_run", lambda *job: (self._ran.append(job[0].name), run(*job))

@@ -3,6 +3,8 @@ import pytest
 
 from vire.analysis import meaning
 from vire.analysis.words import block
+from vire.concepts import picture
+from vire.concepts.vocabulary import Vocabulary
 from vire.search import features
 from vire.search.live import LiveSnapshot
 from vire.search.query import Query
@@ -23,7 +25,7 @@ class MadeUpLibrary:
 
     def __init__(self, database, folder):
         self.database, self.folder = database, folder
-        self.live = LiveSnapshot(database)
+        self.live = LiveSnapshot(database, Vocabulary)
         self.random = np.random.default_rng(7)
         self.rows = {}
         """By shot id, each feature's values."""
@@ -66,7 +68,7 @@ class MadeUpLibrary:
             features.COLOUR: coarse(6),
             features.EDGES: coarse(3),
             features.MOTION: coarse(2),
-            features.CONCEPTS: coarse(15),
+            features.CONCEPTS: self.random.choice([110, 125, 160], (shots, len(picture.NAMES))),
             features.MEANING: meaning.encode(meaning.unit(self.random.normal(size=(shots, 768)))),
         }
 

@@ -1,6 +1,5 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 
 from vire.analysis.transcript import Segment
@@ -49,13 +48,14 @@ def test_the_conceptual_level_asks_for_the_three_most_decisive_concepts(library,
 
 
 def test_decisive_means_nearest_to_either_end():
-    confidences = np.uint8([128, 250, 2, 200, 5, 60])
-    assert most_decisive(confidences, 127.5) == {"people": 0, "news-subject-face": 1, "road": 0}
+    confidences = {"a": 0.5, "b": 0.98, "c": 0.01, "d": 0.8, "e": 0.03, "f": 0.2}
+    assert most_decisive(confidences, dict.fromkeys(confidences, 0.5)) == {"c": 0, "b": 1, "e": 0}
 
 
 def test_by_default_what_all_shots_share_is_not_decisive():
-    confidences, usual = np.uint8([128, 250, 2, 200, 5, 60]), np.array([90, 250, 2, 20, 5, 200])
-    assert most_decisive(confidences, usual) == {"building": 1, "vegetation": 0, "outdoors": 1}
+    confidences = {"a": 0.5, "b": 0.98, "c": 0.01, "d": 0.8, "e": 0.03, "f": 0.2}
+    usual = {"a": 0.35, "b": 0.98, "c": 0.01, "d": 0.1, "e": 0.03, "f": 0.8}
+    assert most_decisive(confidences, usual) == {"d": 1, "f": 0, "a": 1}
 
 
 def test_the_lexical_level_uses_the_shots_own_words(library, browse):

@@ -2,30 +2,32 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
+from vire.analysis.confidence import from_bytes
 from vire.analysis.transcript import Segment
+from vire.concepts.built_in import PAPERS as CONCEPT_NAMES
 from vire.errors import NotFound, VireError
 from vire.search import features
-from vire.search.features import CONCEPT_NAMES
 
 
 def papers_order(library, shots, examples, concepts, word_counts):
     """The paper's formula in plain NumPy. Every list is of distances; infinity abstains."""
 
-    def distances(name, to):
+    def l1(name, to):
         own = (library.rows[shot].get(name) for shot in shots)
         return [np.inf if row is None else np.abs(row - to).sum() for row in own]
 
     levels = []
     if examples:
         summed = [
-            sum(rankdata(distances(f, library.rows[e["shot"]][f])) for f in e["features"])
+            sum(rankdata(l1(f, library.rows[e["shot"]][f])) for f in e["features"])
             for e in examples
         ]
         levels.append(np.min([rankdata(each) for each in summed], axis=0))
     if concepts:
         columns = [CONCEPT_NAMES.index(name) for name in concepts]
         confidences = np.array([library.rows[shot]["concepts"][columns] for shot in shots])
-        levels.append(np.abs(confidences - 255 * np.array(list(concepts.values()))).sum(axis=1))
+        distances = np.abs(from_bytes(confidences) - np.array(list(concepts.values())))
+        levels.append(distances.sum(axis=1).round(3))
     if word_counts:
         levels.append([-word_counts.get(shot, -np.inf) for shot in shots])
     total = sum(rankdata(level) / len(shots) for level in levels)

@@ -1,5 +1,6 @@
 import numpy as np
 
+from vire.concepts.vocabulary import Vocabulary
 from vire.search import snapshot as snapshots
 from vire.search.features import COLOUR
 from vire.search.live import LiveSnapshot
@@ -38,7 +39,9 @@ def test_following_changes_equals_loading_afresh(library, monkeypatch):
             history.append((latest(library.live), expected))
     # Earlier snapshots, which queries may still be reading, have not changed either.
     assert all(contents(snapshot) == expected for snapshot, expected in history)
-    assert contents(latest(library.live)) == contents(latest(LiveSnapshot(library.database)))
+    assert contents(latest(library.live)) == contents(
+        latest(LiveSnapshot(library.database, Vocabulary))
+    )
 
 
 def test_a_small_change_reloads_no_large_chunk_and_chunks_stay_few(library):

@@ -1,3 +1,6 @@
+import importlib
+import pkgutil
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -5,15 +8,18 @@ from sqlalchemy import text
 
 from vire.errors import VireError
 from vire.settings import Settings
+from vire.store import tables
 from vire.store.database import open_database
 from vire.store.schema import migrate
-from vire.store.tables import metadata
+from vire.store.tables.columns import metadata
 
 
 def test_migrations_make_the_tables_that_the_code_expects(database):
     def ours(name, kind, _):
         return kind != "table" or not name.startswith("procrastinate_")
 
+    for module in pkgutil.iter_modules(tables.__path__, f"{tables.__name__}."):
+        importlib.import_module(module.name)
     with database.read() as connection:
         options = {"include_name": ours, "version_table": "vire_revision"}
         differences = compare_metadata(

@@ -25,7 +25,7 @@ def test_a_hit_leads_to_its_file_words_and_thumbnail(sample_server, sample_folde
     assert (hit["video"]["frame_rate"], hit["timecode"]) == ("25", "00:00:04:00")
     assert hit["transcript"] == "The keeper was painting boats & a < b sign."
     assert [hit["transcript"][a:b] for a, b in hit["match"]["highlights"]] == ["painting", "boats"]
-    assert hit["why"] == {"words": {"rank": 1}}
+    assert {name: own["rank"] for name, own in hit["why"].items()} == {"words": 1}
     thumbnail = sample_server.api.get(sample_server.url + hit["thumbnail"])
     assert thumbnail.content.startswith(b"\xff\xd8")
     assert "immutable" in thumbnail.headers["cache-control"]

@@ -7,15 +7,18 @@ let render;
 
 export const here = () => new URL(location.href);
 
-/** Calls `show` now and whenever the address changes. @param {() => void} show */
-export function followAddress(show) {
+/**
+ * Calls `show` now and whenever the address changes.
+ * @param {string[]} paths Those of the views. @param {() => void} show
+ */
+export function followAddress(paths, show) {
   render = show;
   addEventListener("popstate", show);
   addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
     if (!link || modified || link.hasAttribute("download")) return;
-    if (link.origin !== location.origin || !["/", "/browse"].includes(link.pathname)) return;
+    if (link.origin !== location.origin || !paths.includes(link.pathname)) return;
     event.preventDefault();
     go(new URL(link.href));
   });

@@ -1,4 +1,4 @@
-// The REST API. Nothing else in the client knows its paths.
+// The REST API. A view with routes of its own has an api.js beside it.
 
 import { Cache } from "./cache.js";
 
@@ -20,17 +20,35 @@ export async function request(url, options) {
 }
 
 /** @param {string} path @param {Record<string, string | number | null>} [parameters] */
-function url(path, parameters = {}) {
+export function url(path, parameters = {}) {
   const given = Object.entries(parameters).filter(([, value]) => value !== null);
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
   return `${ROOT}${path}${given.length ? `?${query}` : ""}`;
 }
 
 /** @param {Parameters<typeof url>} address */
-const get = async (...address) => (await request(url(...address))).json();
+export const get = async (...address) => (await request(url(...address))).json();
+
+/** @param {Response} response */
+const answerOf = (response) => (response.status === 204 ? null : response.json());
+
+/** @param {string} method @param {string} path @param {unknown} [body] */
+export async function send(method, path, body) {
+  const headers = { "Content-Type": "application/json" };
+  return answerOf(await request(url(path), { method, headers, body: JSON.stringify(body) }));
+}
+
+/**
+ * @param {string} method @param {string} path @param {Blob} body
+ * @param {Parameters<typeof url>[1]} [parameters]
+ */
+export async function sendFile(method, path, body, parameters) {
+  const headers = { "Content-Type": "application/octet-stream" };
+  return answerOf(await request(url(path, parameters), { method, headers, body }));
+}
 
 /** @param {Omit<PlacedShot, "id"> & {shot: number}} hit @returns {PlacedShot} */
-const fromHit = (hit) => ({ ...hit, id: hit.shot });
+export const fromHit = (hit) => ({ ...hit, id: hit.shot });
 
 /** @returns {Promise<Status>} */
 export const getStatus = () => get("/status");
@@ -40,9 +58,7 @@ export const getStatus = () => get("/status");
  * @returns {Promise<{hits: PlacedShot[], total: number}>}
  */
 export async function search(query, offset, limit) {
-  const body = JSON.stringify({ ...query, offset, limit });
-  const headers = { "Content-Type": "application/json" };
-  const results = await (await request(url("/search"), { method: "POST", headers, body })).json();
+  const results = await send("POST", "/search", { ...query, offset, limit });
   return { hits: results.hits.map(fromHit), total: results.total };
 }
 

@@ -12,7 +12,19 @@ from vire.cli.terminal import plain
 from vire.errors import VireError
 
 # Each has a module of its name here, with a function or a Typer group of that name.
-COMMANDS = ("serve", "index", "search", "status", "remove", "worker", "shots", "scenes")
+COMMANDS = (
+    "serve",
+    "index",
+    "search",
+    "status",
+    "remove",
+    "worker",
+    "concepts",
+    "catalogue",
+    "export",
+    "shots",
+    "scenes",
+)
 
 
 def build(names: tuple[str, ...]) -> typer.Typer:

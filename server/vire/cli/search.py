@@ -22,7 +22,9 @@ def search(
     text: Annotated[list[str] | None, typer.Argument(help="What is seen, said or written.")] = None,
     picture: Annotated[str | None, _option("A description of what is seen.")] = None,
     words: Annotated[str | None, _option('Words, "a phrase", -unwanted.')] = None,
-    words_in: Annotated[str | None, _option("Where words are.", "both|speech|screen")] = None,
+    words_in: Annotated[
+        str | None, _option("Where words are.", "all|speech|screen|catalogue")
+    ] = None,
     concept: Annotated[
         list[str] | None, _option("Required, or with =0 unwanted.", "NAME[=0|1]")
     ] = None,
@@ -94,6 +96,7 @@ def _search_here(fields: dict[str, Any]) -> str:
     from pydantic import ValidationError
 
     from vire.cli.library import opened_library
+    from vire.concepts.vocabulary import Vocabulary
     from vire.errors import describe_invalid
     from vire.search import searching
     from vire.search.live import LiveSnapshot
@@ -105,7 +108,7 @@ def _search_here(fields: dict[str, Any]) -> str:
     except ValidationError as error:
         raise VireError(describe_invalid(error.errors())) from None
     with opened_library() as (database, _):
-        return searching.search(LiveSnapshot(database), query, OWNER).model_dump_json()
+        return searching.search(LiveSnapshot(database, Vocabulary), query, OWNER).model_dump_json()
 
 
 def _print_hits(hits: list[dict[str, Any]]) -> None:

@@ -1,7 +1,6 @@
 """The 15 concepts of the VIRE paper, described for the picture network."""
 
 from vire.concepts.prompts import Prompts
-from vire.search.features import CONCEPT_NAMES
 
 # What footage mostly shows. A concept is present when it fits better than all of these.
 _ROOM = "a photo of a room indoors"
@@ -18,7 +17,7 @@ def _thing(*descriptions: str, unlike: tuple[str, ...] = ()) -> Prompts:
     return Prompts(tuple(f"a photo of {each}" for each in descriptions), (*_ANYTHING, *unlike))
 
 
-_PROMPTS = {
+PAPER_CONCEPTS = {
     "outdoors": Prompts(
         ("a photo taken outdoors", _LANDSCAPE, "a photo of a street", "a photo of a field"),
         ("a photo taken indoors", _ROOM, _OBJECT, _TEXT, "a close-up photo of a face"),
@@ -46,5 +45,3 @@ _PROMPTS = {
     "weather-news": _thing("a television weather forecast", "a weather map"),
     "physical-violence": _thing("people fighting", "a battle", "an explosion", "a gunfight"),
 }
-
-PAPER_CONCEPTS = tuple(_PROMPTS[name] for name in CONCEPT_NAMES)

@@ -12,8 +12,9 @@ from vire.search.experts.registry import experts_of, sub_queries
 from vire.search.hits import shape_hits, shape_shots, shape_video
 from vire.search.live import LiveSnapshot
 from vire.search.query import Fusion
-from vire.search.ranking import Found, rank
+from vire.search.ranking import Found, Standing
 from vire.search.results import Column, Hit, PlacedShot, Timeline, VideoRow, View
+from vire.search.samples import Sample
 from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 from vire.store.videos import get_video
@@ -96,21 +97,25 @@ class Browser:
 
 def _compute(snapshot: Snapshot, rows: Sequence[int], likeness: Likeness) -> dict[int, _Alike]:
     """Each expert passes over the library once, for all the columns."""
-    experts = likeness.experts
-    opinions = list(sub_queries.map(lambda expert: expert.resemble(snapshot, rows), experts))
+    experts, samples = likeness.experts, [Sample.at(snapshot, row) for row in rows]
+    opinions = list(sub_queries.map(lambda expert: expert.resemble(snapshot, samples), experts))
 
-    def column(row: int) -> _Alike:
+    def column(row: int, sample: Sample) -> _Alike:
         votes = [
-            (e.level, own[row]) for e, own in zip(experts, opinions, strict=True) if row in own
+            (e.level, own[sample])
+            for e, own in zip(experts, opinions, strict=True)
+            if sample in own
         ]
         ballot = [[[v for on, v in votes if on == level]] for level in sorted(likeness.levels)]
         # The other parts of its own take are beside it on the timeline already.
         allowed = snapshot.alive.copy()
         allowed[snapshot.take_of(row)] = False
-        found, _ = rank(snapshot, ballot, allowed, likeness.fusion, slice(likeness.rows))
+        standing = Standing(ballot, allowed, likeness.fusion)
+        best = standing.listing.best(snapshot, likeness.rows)
+        found = [standing.found(each) for each in best.rows.tolist()]
         return _Alike(found, {name: n for _, vote in votes for name, n in vote.concepts.items()})
 
-    return dict(zip(rows, sub_queries.map(column, rows), strict=True))
+    return dict(zip(rows, sub_queries.map(column, rows, samples), strict=True))
 
 
 def _by_video(hits: Sequence[Hit]) -> list[VideoRow]:

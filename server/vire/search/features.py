@@ -7,25 +7,6 @@ from numpy.typing import DTypeLike
 
 from vire.models.picture.encoders import model_name
 
-CONCEPT_NAMES = (
-    "outdoors",
-    "news-subject-face",
-    "people",
-    "building",
-    "road",
-    "vegetation",
-    "animal",
-    "female-speech",
-    "car-truck-bus",
-    "aircraft",
-    "news-subject-monologue",
-    "non-studio-setting",
-    "sporting-event",
-    "weather-news",
-    "physical-violence",
-)
-"""The columns of CONCEPTS."""
-
 
 @dataclass(frozen=True)
 class Feature:
@@ -60,4 +41,22 @@ HISTOGRAM = Feature("histogram", 1, "<f2", searched=False)
 CONCEPTS = Feature("concepts", 1, np.uint8)
 SCENE = Feature("scene", 1, "<i4")
 
-FEATURES = (TIMELINE, COLOUR, EDGES, MOTION, MEANING, HISTOGRAM, CONCEPTS, SCENE)
+CAMERA = Feature("camera", 1, np.uint8)
+FACES = Feature("faces", 1, np.uint8)
+SOUND = Feature("sound", 1, np.uint8)
+SOUND_CONCEPTS = Feature("sound-concepts", 1, np.uint8)
+
+FEATURES = (
+    TIMELINE,
+    COLOUR,
+    EDGES,
+    MOTION,
+    MEANING,
+    HISTOGRAM,
+    CONCEPTS,
+    SCENE,
+    CAMERA,
+    FACES,
+    SOUND,
+    SOUND_CONCEPTS,
+)

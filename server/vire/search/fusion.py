@@ -40,6 +40,9 @@ class Fused:
     """False where every expert abstained."""
     votes: Sequence[Ranked]
 
+    def shares(self, candidate: int) -> dict[str, float]:
+        return {}
+
 
 def fuse(ballot: Ballot, candidates: np.ndarray, fusion: Fusion) -> Fused:
     """`candidates` are rows, in order. Ranks count only them."""

@@ -1,6 +1,6 @@
 """The one place where rows become what a reader sees, and so where a scope hides fields."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,8 +9,10 @@ from sqlalchemy import Connection
 from vire.analysis.timecode import Timecodes
 from vire.analysis.transcript import SPOKEN, Segment, Source, one_language
 from vire.names import printable
+from vire.search.chunk import Chunk
+from vire.search.features import FACES
 from vire.search.ranking import Found
-from vire.search.results import Hit, Match, PlacedShot, Reason, Video
+from vire.search.results import Hit, Match, PlacedShot, StepHit, Video
 from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 from vire.store.segments import numbered_segments, segments_during
@@ -28,6 +30,7 @@ def shape_video(video: StoredVideo, scope: Scope) -> Video:
         name=printable(file.name) if file else f"video {video.id}",
         path=printable(file) if file and scope.shows("path") else None,
         offline=all(location.missing for location in video.locations),
+        catalogue=video.entry if scope.shows("catalogue") else None,
         **vars(video.facts),
     )
 
@@ -42,24 +45,35 @@ def shape_shots(
 def shape_hits(
     connection: Connection, snapshot: Snapshot, found: Sequence[Found], scope: Scope
 ) -> list[Hit]:
-    moments = _moments(connection, snapshot, [each.row for each in found], scope)
-    matches = _matches(connection, snapshot, found) if scope.shows("transcript") else {}
-    hits = []
-    for each, (shot, video, fields) in zip(found, moments, strict=True):
-        match, start = matches.get(each.row), fields["start"]
-        heard_here = match and not match.nearby and start < match.time < video.duration
-        hits.append(
-            Hit(
-                shot=shot,
-                video=video,
-                score=each.score,
-                why={expert: Reason(rank=rank) for expert, rank in each.ranks.items()},
-                match=match,
-                play_from=match.time if match and heard_here else start,
-                **fields,
-            )
+    everything = [shot for each in found for shot in (each, *each.steps)]
+    fields = iter(_hit_fields(connection, snapshot, everything, scope))
+    return [
+        Hit(
+            **next(fields),
+            steps=[StepHit(**next(fields)) for _ in each.steps],
+            folded=snapshot.shot_ids[list(each.folded)].tolist(),
         )
-    return hits
+        for each in found
+    ]
+
+
+def _hit_fields(
+    connection: Connection, snapshot: Snapshot, found: Sequence[Found], scope: Scope
+) -> Iterator[dict[str, Any]]:
+    moments = _moments(connection, snapshot, [each.row for each in found], scope)
+    quoted = found if scope.shows("transcript") else []
+    matches = _matches(connection, snapshot, quoted)
+    for n, (each, (shot, video, fields)) in enumerate(zip(found, moments, strict=True)):
+        match, start = matches.get(n), fields["start"]
+        heard_here = match and not match.nearby and start < match.time < video.duration
+        yield fields | {
+            "shot": shot,
+            "video": video,
+            "score": each.score,
+            "why": each.why,
+            "match": match,
+            "play_from": match.time if match and heard_here else start,
+        }
 
 
 def _moments(
@@ -83,10 +97,16 @@ def _moments(
             "timecode": clock.at(start) if clock else None,
             "take": int(chunk.takes[n]),
             "scene": int(chunk.scenes[n]),
+            "faces": _faces(chunk, n),
             "thumbnail": None if video.kind == "sound" else thumbnail,
         }
         moments.append((shot, video, fields | text))
     return moments
+
+
+def _faces(chunk: Chunk, place: int) -> int | None:
+    column = chunk.columns.get(FACES)
+    return int(column.rows[place, 0]) if column and not column.absent[place] else None
 
 
 def _timecodes(video: Video) -> Timecodes | None:
@@ -116,17 +136,19 @@ def _text_of(segments: Sequence[tuple[Source, Segment]]) -> dict[str, str | None
 def _matches(
     connection: Connection, snapshot: Snapshot, found: Sequence[Found]
 ) -> dict[int, Match]:
-    quotes = {each.row: each.quote for each in found if each.quote}
-    keys = {row: (int(snapshot.video_ids[row]), q.source, q.segment) for row, q in quotes.items()}
+    """By their place in `found`."""
+    quotes = {n: each.quote for n, each in enumerate(found) if each.quote}
+    videos = snapshot.video_ids[[each.row for each in found]].tolist()
+    keys = {n: (videos[n], quote.source, quote.segment) for n, quote in quotes.items()}
     segments = numbered_segments(connection, list(set(keys.values())))
     return {
-        row: Match(
-            text=segments[keys[row]].text,
+        n: Match(
+            text=segments[keys[n]].text,
             highlights=quote.highlights,
             time=round(quote.time, 3),
             nearby=quote.nearby,
             source=quote.source,
-            track=segments[keys[row]].track,
+            track=segments[keys[n]].track,
         )
-        for row, quote in quotes.items()
+        for n, quote in quotes.items()
     }

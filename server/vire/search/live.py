@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from sqlalchemy import Connection
 
-from vire.search.snapshot import Snapshot, advanced
+from vire.search.snapshot import LoadVocabulary, Snapshot, advanced
 from vire.store.database import DISCONNECTED, Database
 from vire.store.generations import CHANNEL, current_generation
 
@@ -15,8 +15,9 @@ _GATHER_SECONDS = 1.0
 
 
 class LiveSnapshot:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, vocabulary: LoadVocabulary) -> None:
         self.database = database
+        self._vocabulary = vocabulary
         self._latest = Snapshot(database.tag)
         self._advancing = threading.Lock()
 
@@ -32,7 +33,7 @@ class LiveSnapshot:
             # Begun under the lock, the transaction cannot be older than the latest snapshot.
             with self._advancing:
                 connection = stack.enter_context(self.database.read())
-                snapshot = self._latest = advanced(self._latest, connection)
+                snapshot = self._latest = advanced(self._latest, connection, self._vocabulary)
             yield snapshot, connection
 
     def follow(self, stopping: threading.Event) -> None:

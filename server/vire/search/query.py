@@ -1,6 +1,7 @@
 """A search, as REST and the command line state it."""
 
-from typing import Annotated, Literal, Self
+from datetime import date
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -12,66 +13,158 @@ from pydantic import (
 )
 
 from vire.analysis.words.syntax import parse
-from vire.search.features import CONCEPT_NAMES
 
 LONGEST_TEXT = 2000
 MOST_EXAMPLES = 50
+MOST_CONCEPTS = 50
+MOST_MARKED = 1000
+MOST_STEPS = 4
 MOST_HITS = 10_000
 
 Id = Annotated[int, Field(ge=1, lt=1 << 63)]
+UploadId = Annotated[str, StringConstraints(pattern="^[0-9a-f]{32}$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_TEXT)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Concepts = Annotated[dict[Text, Literal[0, 1]], Field(max_length=MOST_CONCEPTS)]
 ExampleFeature = Literal["meaning", "colour", "edges", "motion"]
 Fusion = Literal["weighted", "borda"]
 
 
-class _Strict(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Example(_Strict):
-    shot: Id
+class Example(Strict):
+    shot: Id | None = None
+    upload: UploadId | None = Field(default=None, description="From `POST /uploads`.")
     features: list[ExampleFeature] = Field(default=["meaning", "colour", "edges"], min_length=1)
 
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.shot is None) == (self.upload is None):
+            raise ValueError("give either shot or upload")
+        return self
 
-class Filters(_Strict):
+
+class Feedback(Strict):
+    relevant: list[Id] = Field(default=[], max_length=MOST_MARKED, description="More like these.")
+    irrelevant: list[Id] = Field(
+        default=[], max_length=MOST_MARKED, description="Less like these; they are left out."
+    )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if both := set(self.relevant) & set(self.irrelevant):
+            raise ValueError(f"shot {min(both)} is both relevant and irrelevant")
+        return self
+
+
+class Range(Strict):
+    """Both ends are included."""
+
+    min: Amount | None = None
+    max: Amount | None = None
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("min is above max")
+        return self
+
+
+class Period(Strict):
+    """Both days are included."""
+
+    min: date | None = None
+    max: date | None = None
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.min and self.max and self.min > self.max:
+            raise ValueError("min is after max")
+        return self
+
+
+class Filters(Strict):
     videos: list[Id] | None = Field(default=None, max_length=100_000)
     folder: Text | None = Field(default=None, description="An absolute path on the server.")
+    catalogue: dict[Text, Text | list[Text]] = Field(
+        default={}, max_length=50, description="For each field, its value or one of several."
+    )
+    recorded: Period | None = None
+    duration: Range | None = Field(default=None, description="Of the whole take, in seconds.")
+    video_duration: Range | None = None
+    faces: Range | None = Field(default=None, description="A number alone means exactly so many.")
+    concepts: Concepts = Field(default={}, description="1 to require it, 0 to exclude it.")
+    seen: list[Id] = Field(default=[], max_length=100_000, description="Shots to leave out.")
+
+    @field_validator("faces", mode="before", json_schema_input_type=Range | int | None)
+    @classmethod
+    def _exactly(cls, faces: Any) -> Any:
+        return {"min": faces, "max": faces} if type(faces) is int else faces
 
 
-class Query(_Strict):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "a white parrot"}]})
+class Question(Strict):
+    """What one shot is to be like."""
 
     text: Text | None = Field(
-        default=None, description="Looked for in picture, speech and text on screen."
+        default=None, description="Looked for in picture, speech, text on screen and the catalogue."
     )
     picture: Text | None = Field(default=None, description="A description of what is seen.")
     words: Text | None = Field(
         default=None, description='Spoken or written words, "a phrase", -unwanted.'
     )
-    words_in: Literal["both", "speech", "screen"] = Field(
-        default="both",
+    words_in: Literal["all", "speech", "screen", "catalogue"] = Field(
+        default="all",
         description="Where `text` and `words` look for words. Speech includes subtitles.",
     )
-    concepts: dict[str, Literal[0, 1]] = Field(
-        default={}, description="1 for required, 0 for unwanted."
-    )
+    concepts: Concepts = Field(default={}, description="1 for wanted, 0 for unwanted.")
     examples: list[Example] = Field(default=[], max_length=MOST_EXAMPLES)
+    feedback: Feedback = Feedback()
     filters: Filters = Filters()
-    fusion: Fusion = "weighted"
-    group_by: Literal["shot", "scene", "video"] = "shot"
-    limit: int = Field(default=100, ge=1, le=MOST_HITS)
-    offset: int = Field(default=0, ge=0, lt=1 << 31)
-
-    @field_validator("concepts")
-    @classmethod
-    def _known(cls, concepts: dict[str, int]) -> dict[str, int]:
-        if unknown := [name for name in concepts if name not in CONCEPT_NAMES]:
-            raise ValueError(f"there is no concept {unknown[0]!r}; try {', '.join(CONCEPT_NAMES)}")
-        return concepts
+    weights: dict[Text, Annotated[float, Field(ge=0, le=100)]] = Field(
+        default={},
+        max_length=50,
+        description="By expert, a factor on its usual weight; 0 switches it off.",
+    )
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
         typed = any(parse(text or "").description for text in (self.text, self.words))
-        if not (typed or self.picture or self.concepts or self.examples):
-            raise ValueError("say what to find, with text, picture, words, concepts or examples")
+        if not (typed or self.picture or self.concepts or self.examples or self.feedback.relevant):
+            raise ValueError(
+                "say what to find, with text, picture, words, concepts, examples or feedback"
+            )
+        return self
+
+
+class Step(Question):
+    within: Amount = Field(
+        default=30, description="The most seconds from the end of the step before to its start."
+    )
+
+
+class Query(Question):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "a white parrot"}]})
+
+    then: list[Step] = Field(
+        default=[], max_length=MOST_STEPS - 1, description="What follows in the same video."
+    )
+    fusion: Fusion = "weighted"
+    group_by: Literal["shot", "scene", "video"] = "shot"
+    fold: bool = Field(
+        default=False, description="Show near-duplicates and runs of one take by their best hit."
+    )
+    limit: int = Field(default=100, ge=1, le=MOST_HITS)
+    offset: int = Field(default=0, ge=0, lt=1 << 31)
+
+    @property
+    def steps(self) -> list[Question]:
+        return [self, *self.then]
+
+    @model_validator(mode="after")
+    def _borda_has_no_weights(self) -> Self:
+        given = (weight for step in self.steps for weight in step.weights.values())
+        if self.fusion == "borda" and any(weight not in (0, 1) for weight in given):
+            raise ValueError("with borda, a weight can only be 0 or 1")
         return self

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from vire.analysis.transcript import Source
+from vire.store.catalogue import Entry
 
 
 class Video(BaseModel):
@@ -21,6 +22,7 @@ class Video(BaseModel):
     origin: float = Field(description="The first frame's time on the file's own clock.")
     has_sound: bool
     shot_count: int
+    catalogue: Entry | None
 
 
 class Moment(BaseModel):
@@ -29,6 +31,7 @@ class Moment(BaseModel):
     timecode: str | None = Field(description="Of `start`, counted on from the source timecode.")
     take: int = Field(description="Counted within the video; parts of a long take share it.")
     scene: int = Field(description="Counted within the video, from 0.")
+    faces: int | None = Field(description="How many are seen in its keyframe.")
     thumbnail: str | None
     transcript: str | None
     screen_text: str | None
@@ -53,9 +56,11 @@ class Match(BaseModel):
 
 class Reason(BaseModel):
     rank: float = Field(description="Among the shots that pass the filters; ties share the mean.")
+    share: float | None = Field(description="Its part of the hit's points; null with `borda`.")
+    detail: str | None = Field(description="In a few words, where a rank does not say it all.")
 
 
-class Hit(Moment):
+class StepHit(Moment):
     shot: int
     video: Video
     score: float = Field(description="From 0 to 1; it compares only within one list.")
@@ -64,9 +69,15 @@ class Hit(Moment):
     play_from: float = Field(description="The matching word's time, or else `start`.")
 
 
+class Hit(StepHit):
+    steps: list[StepHit] = Field(description="Of a sequence: each step's shot, the first included.")
+    folded: list[int] = Field(description="With `fold`, the shots that it stands for, best first.")
+
+
 class Results(BaseModel):
     hits: list[Hit]
     total: int
+    notice: str | None = Field(description="Set when the hits are only the nearest, and not good.")
 
 
 class Timeline(BaseModel):

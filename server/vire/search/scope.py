@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Field = Literal["path", "transcript"]
+Field = Literal["path", "transcript", "catalogue"]
 
 
 @dataclass(frozen=True)

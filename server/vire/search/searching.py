@@ -1,77 +1,68 @@
 """Answering a query."""
 
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import Connection
 
-from vire.errors import VireError
-from vire.search.experts.registry import experts_of, sub_queries
-from vire.search.fusion import Ballot
+from vire.search import doubts, folding
+from vire.search.ballots import hold_ballot
+from vire.search.filters import passing
 from vire.search.hits import shape_hits
 from vire.search.live import LiveSnapshot
-from vire.search.query import Filters, Query
-from vire.search.ranking import rank
+from vire.search.query import Query
+from vire.search.ranking import Listing, Standing
 from vire.search.results import Results
 from vire.search.scope import Scope
+from vire.search.sequences import Chains
 from vire.search.snapshot import Snapshot
-from vire.store.files import videos_under
 
 
 def search(live: LiveSnapshot, query: Query, scope: Scope) -> Results:
     with live.reading() as (snapshot, connection):
-        allowed = _filtered(snapshot, connection, query.filters)
-        ballot = _ballot(snapshot, query, scope)
-        for vote in (vote for level in ballot for votes in level for vote in votes):
-            if vote.vetoed is not None:
-                allowed[vote.vetoed] = False
+        steps = _standings(snapshot, connection, query, scope)
+        gaps = [step.within for step in query.then]
+        chains = Chains(snapshot, steps, gaps, query.fusion) if gaps else None
+        source = chains or steps[0]
+        listing = _grouped(snapshot, source.listing, query)
         page = slice(query.offset, query.offset + query.limit)
-        found, total = rank(snapshot, ballot, allowed, query.fusion, page, _groups(snapshot, query))
-        return Results(hits=shape_hits(connection, snapshot, found, scope), total=total)
-
-
-def _ballot(snapshot: Snapshot, query: Query, scope: Scope) -> Ballot:
-    """The examples together are one level, and each other part of the query is one."""
-    rows = [snapshot.row_of(example.shot) for example in query.examples]
-    answers, likenesses = [], {}
-    for expert in experts_of(scope):
-        answers.append(sub_queries.submit(expert.answer, snapshot, query))
-        if own := [
-            r for r, e in zip(rows, query.examples, strict=True) if expert.name in e.features
-        ]:
-            likenesses[expert.name] = sub_queries.submit(expert.resemble, snapshot, own)
-    examples = [
-        [
-            votes.result()[row]
-            for name, votes in likenesses.items()
-            if name in example.features and row in votes.result()
+        depth = max(page.stop + folding.DEPTH * query.fold, doubts.JUDGED)
+        ranked = listing.best(snapshot, depth)
+        paths = chains.paths(ranked.rows) if chains else [ranked.rows]
+        notice = doubts.doubt([s.votes for s in steps], [rows[: doubts.JUDGED] for rows in paths])
+        shown, folded = ranked, dict[int, list[int]]()
+        if query.fold:
+            endings = paths[-1] if chains else None
+            shown, folded = folding.fold(snapshot, ranked, steps[0].votes, endings)
+        found = [
+            replace(source.found(row), folded=folded.get(row, ()))
+            for row in shown.rows[page].tolist()
         ]
-        for row, example in zip(rows, query.examples, strict=True)
-    ]
-    for example, votes in zip(query.examples, examples, strict=True):
-        if not votes:
-            raise VireError(
-                f"Shot {example.shot} has no {' or '.join(example.features)} to compare."
-            )
-    return [examples, *([[vote]] for answer in answers for vote in answer.result())]
+        return Results(
+            hits=shape_hits(connection, snapshot, found, scope),
+            total=len(listing) - len(ranked) + len(shown),
+            notice=notice,
+        )
 
 
-def _filtered(snapshot: Snapshot, connection: Connection, filters: Filters) -> np.ndarray:
-    allowed = snapshot.alive.copy()
-    if filters.videos is not None:
-        allowed &= np.isin(snapshot.video_ids, filters.videos)
-    if filters.folder is not None:
-        allowed &= np.isin(snapshot.video_ids, videos_under(connection, _folder(filters.folder)))
-    return allowed
+def _standings(
+    snapshot: Snapshot, connection: Connection, query: Query, scope: Scope
+) -> list[Standing]:
+    """One for each step. Later steps are ranked within the videos that the first may be in."""
+    standings: list[Standing] = []
+    open_videos = None
+    for question in query.steps:
+        allowed = passing(snapshot, connection, question.filters, scope)
+        if open_videos is not None:
+            allowed &= open_videos
+        elif query.then:
+            open_videos = np.isin(snapshot.video_ids, snapshot.video_ids[allowed])
+        ballot = hold_ballot(snapshot, connection, question, scope)
+        standings.append(Standing(ballot, allowed, query.fusion))
+    return standings
 
 
-def _folder(name: str) -> Path:
-    if "\0" in name or not Path(name).is_absolute():
-        raise VireError(f"The folder filter needs an absolute path, not {name!r}.")
-    return Path(name).resolve()
-
-
-def _groups(snapshot: Snapshot, query: Query) -> np.ndarray | None:
+def _grouped(snapshot: Snapshot, listing: Listing, query: Query) -> Listing:
     if query.group_by == "shot":
-        return None
-    return snapshot.video_ids if query.group_by == "video" else snapshot.scene_ids
+        return listing
+    return listing.grouped(snapshot.video_ids if query.group_by == "video" else snapshot.scene_ids)

@@ -13,6 +13,7 @@ from vire.errors import NotFound
 from vire.processes import core_count
 from vire.search.chunk import Chunk, load_chunk
 from vire.search.features import Feature
+from vire.search.vocabulary import Vocabulary
 from vire.store.generations import changes_since, current_generation
 
 CHUNK_ROWS = 1 << 16
@@ -47,12 +48,14 @@ class Part:
 class Snapshot:
     """A row is a shot's place in this snapshot. A video's rows are adjacent and in time order."""
 
-    def __init__(self, library: str, generation: int = 0, parts: Sequence[Part] = ()) -> None:
+    concepts: Vocabulary
+    """Set by `advanced`, as it needs the snapshot itself."""
+
+    def __init__(self, library: str, generation: int = -1, parts: Sequence[Part] = ()) -> None:
         self.library = library
         self.generation = generation
         self.parts = parts
         self.size = parts[-1].rows.stop if parts else 0
-        self._means: dict[Feature, np.ndarray] = {}
 
     @cached_property
     def alive(self) -> np.ndarray:
@@ -69,6 +72,27 @@ class Snapshot:
     @cached_property
     def video_ids(self) -> np.ndarray:
         return self._joined(lambda chunk: chunk.video_ids)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return self._joined(lambda chunk: chunk.starts)
+
+    @cached_property
+    def ends(self) -> np.ndarray:
+        return self._joined(lambda chunk: chunk.ends)
+
+    @cached_property
+    def take_ids(self) -> np.ndarray:
+        """Differs between any two takes of the library."""
+        return self._joined(lambda chunk: (chunk.video_ids << 24) + chunk.takes)
+
+    @cached_property
+    def take_lengths(self) -> np.ndarray:
+        """For each row, the seconds that all parts of its take last."""
+        # A video that was loaded again may follow its own dead rows.
+        edges = np.diff(np.where(self.alive, self.take_ids, -1), prepend=-2, append=-2)
+        firsts, stops = np.flatnonzero(edges[:-1]), np.flatnonzero(edges[1:]) + 1
+        return np.repeat(self.ends[stops - 1] - self.starts[firsts], stops - firsts)
 
     @cached_property
     def scene_ids(self) -> np.ndarray:
@@ -117,13 +141,16 @@ class Snapshot:
                 found[row] = column.rows[place]
         return found
 
-    def mean(self, feature: Feature) -> np.ndarray:
-        """Over the shots that have the feature, of which there must be one."""
-        if feature not in self._means:
-            columns = ((part, part.chunk.columns.get(feature)) for part in self.parts)
-            rows = [own.rows[self.alive[part.rows] & ~own.absent] for part, own in columns if own]
-            self._means[feature] = np.concatenate(rows).mean(axis=0)
-        return self._means[feature]
+    def gather(self, feature: Feature, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The rows' values, and which of them have the feature; the others are zero."""
+        columns = [(p, p.chunk.columns[feature]) for p in self.parts if feature in p.chunk.columns]
+        width = columns[0][1].rows.shape[1] if columns else 1
+        values, present = np.zeros((len(rows), width), feature.dtype), np.zeros(len(rows), bool)
+        for part, column in columns:
+            own = np.flatnonzero((part.first_row <= rows) & (rows < part.rows.stop))
+            places = rows[own] - part.first_row
+            values[own], present[own] = column.rows[places], ~column.absent[places]
+        return values, present
 
     def scan(
         self, feature: Feature, count: int, score: Callable[[Chunk, np.ndarray], np.ndarray]
@@ -150,7 +177,10 @@ class Snapshot:
         return np.concatenate([np.empty(0, np.int64), *(values(p.chunk) for p in self.parts)])
 
 
-def advanced(snapshot: Snapshot, connection: Connection) -> Snapshot:
+LoadVocabulary = Callable[[Snapshot, Connection], Vocabulary]
+
+
+def advanced(snapshot: Snapshot, connection: Connection, vocabulary: LoadVocabulary) -> Snapshot:
     """The snapshot of what the connection's transaction sees."""
     generation = current_generation(connection)
     if generation == snapshot.generation:
@@ -172,7 +202,9 @@ def advanced(snapshot: Snapshot, connection: Connection) -> Snapshot:
     kept += [(load_chunk(connection, batch), frozenset()) for batch in _batches(to_load)]
     firsts = np.cumsum([0, *(len(chunk) for chunk, _ in kept)]).tolist()
     parts = [Part(chunk, firsts[n], dead) for n, (chunk, dead) in enumerate(kept)]
-    return Snapshot(snapshot.library, generation, parts)
+    new = Snapshot(snapshot.library, generation, parts)
+    new.concepts = vocabulary(new, connection)
+    return new
 
 
 def _batches(shot_counts: Mapping[int, int]) -> Iterator[dict[int, int]]:

@@ -7,7 +7,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from vire.store.database import driver
 from vire.store.generations import among
-from vire.store.tables import features
+from vire.store.tables.index import features
 
 _COPY = """
 COPY (

@@ -14,7 +14,7 @@ from vire.progress import Report, unreported
 from vire.settings import Settings
 from vire.store.embedded.server import embedded_server
 from vire.store.schema import migrate
-from vire.store.tables import library
+from vire.store.tables.index import library
 
 DISCONNECTED = (OperationalError, psycopg.OperationalError)
 """What is raised while the server is away."""

@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import insert
 from vire.names import printable
 from vire.settings import load_settings
 from vire.store.generations import among, remove_videos
-from vire.store.tables import languages, locations, roots, videos
+from vire.store.tables.index import languages, locations, roots, videos
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from vire.store.tables import library, removals, videos
+from vire.store.tables.index import library, removals, videos
 
 CHANNEL = "vire_changed"
 
@@ -36,7 +36,7 @@ def lock_video(connection: Connection, video_id: int) -> None:
 
 
 def mark_changed(connection: Connection, video_id: int) -> None:
-    generation = _next_generation(connection)
+    generation = next_generation(connection)
     connection.execute(update(videos).where(videos.c.id == video_id).values(generation=generation))
 
 
@@ -44,7 +44,7 @@ def remove_videos(connection: Connection, video_ids: Sequence[int]) -> None:
     """Forget videos and all that was made from them; their files are left alone."""
     gone = delete(videos).where(among(videos.c.id, video_ids)).returning(videos.c.id)
     if removed := connection.scalars(gone).all():
-        generation = _next_generation(connection)
+        generation = next_generation(connection)
         rows = [{"video_id": video_id, "generation": generation} for video_id in removed]
         connection.execute(insert(removals), rows)
 
@@ -57,7 +57,7 @@ def changes_since(connection: Connection, generation: int) -> tuple[dict[int, in
     return {row.id: row.shot_count for row in counts}, list(connection.scalars(removed))
 
 
-def _next_generation(connection: Connection) -> int:
+def next_generation(connection: Connection) -> int:
     """Call last in a transaction: the row stays locked, which is what orders the commits."""
     bump = update(library).values(generation=library.c.generation + 1)
     return connection.execute(

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select, update
 
-from vire.store.tables import library
+from vire.store.tables.index import library
 
 
 def remembered(connection: Connection) -> dict[str, str]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, delete, select, text
 from vire.analysis.transcript import Segment, Source
 from vire.store.database import driver
 from vire.store.generations import among
-from vire.store.tables import segments
+from vire.store.tables.index import segments
 
 _DURING = text("""
 SELECT span.n, s.* FROM unnest(:videos ::bigint[], :starts ::float8[], :ends ::float8[])

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from vire.errors import NotFound
 from vire.store.database import driver
-from vire.store.tables import shots, thumbnails
+from vire.store.tables.index import shots, thumbnails
 
 
 @dataclass(frozen=True)

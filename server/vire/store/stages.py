@@ -25,7 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import insert
 
 from vire.store.generations import among
-from vire.store.tables import stages
+from vire.store.tables.index import stages
 
 MOST_CRASHES = 2
 

@@ -9,7 +9,7 @@ from vire.names import printable
 from vire.store.files import locations_of
 from vire.store.generations import among
 from vire.store.stages import State
-from vire.store.tables import locations, stages
+from vire.store.tables.index import locations, stages
 
 _UNDER_WAY = (State.PENDING, State.RUNNING)
 

@@ -8,9 +8,10 @@ from typing import Literal
 from sqlalchemy import Connection, func, select, update
 
 from vire.errors import NotFound
+from vire.store.catalogue import Entry, entries_of
 from vire.store.files import Location, locations_of
 from vire.store.generations import among
-from vire.store.tables import videos
+from vire.store.tables.index import videos
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class StoredVideo:
     id: int
     facts: Facts
     locations: list[Location]
+    entry: Entry
+    digest: bytes
+    """Of its content. What people make points at this, and so outlives a removal."""
 
     def file(self) -> Path:
         """A copy that is as it was indexed: only that is safe to read and to serve."""
@@ -55,10 +59,27 @@ def save_facts(connection: Connection, video_id: int, facts: Facts, digest: byte
 
 def find_videos(connection: Connection, video_ids: Sequence[int]) -> dict[int, StoredVideo]:
     """Those of them that are indexed."""
-    wanted = select(videos.c.id, *_FACTS).where(among(videos.c.id, video_ids), _INDEXED)
+    wanted = select(videos.c.id, videos.c.digest, *_FACTS).where(
+        among(videos.c.id, video_ids), _INDEXED
+    )
     rows = connection.execute(wanted.order_by(videos.c.id)).all()
-    places = locations_of(connection, [row.id for row in rows])
-    return {row.id: StoredVideo(row.id, Facts(*row[1:]), places[row.id]) for row in rows}
+    ids = [row.id for row in rows]
+    places, entries = locations_of(connection, ids), entries_of(connection, ids)
+    return {
+        row.id: StoredVideo(row.id, Facts(*row[2:]), places[row.id], entries[row.id], row.digest)
+        for row in rows
+    }
+
+
+def videos_with_digests(connection: Connection, digests: Sequence[bytes]) -> dict[bytes, int]:
+    """The ids of those that the library holds now."""
+    held = select(videos.c.digest, videos.c.id).where(among(videos.c.digest, digests))
+    return {row.digest: row.id for row in connection.execute(held)}
+
+
+def videos_lasting(connection: Connection, shortest: float, longest: float) -> list[int]:
+    lasting = videos.c.duration.between(shortest, longest)
+    return list(connection.scalars(select(videos.c.id).where(lasting)))
 
 
 def get_video(connection: Connection, video_id: int) -> StoredVideo:

@@ -11,9 +11,40 @@ from vire.web.context import Library
 from vire.web.errors import Problem, handle_errors
 from vire.web.guard import Guard
 from vire.web.pages import add_pages
-from vire.web.routes import browse, playback, search, shots, status, transcripts, videos
+from vire.web.routes import (
+    browse,
+    catalogue,
+    collections,
+    concepts,
+    exports,
+    library,
+    playback,
+    previews,
+    search,
+    shots,
+    status,
+    transcripts,
+    uploads,
+    videos,
+)
 
 API = "/api/v1"
+_ROUTES = (
+    search,
+    browse,
+    uploads,
+    concepts,
+    videos,
+    transcripts,
+    shots,
+    catalogue,
+    playback,
+    previews,
+    collections,
+    exports,
+    status,
+    library,
+)
 
 
 def create_app(live: LiveSnapshot, indexer: BackgroundIndexer | None = None) -> FastAPI:
@@ -21,7 +52,7 @@ def create_app(live: LiveSnapshot, indexer: BackgroundIndexer | None = None) -> 
     app = FastAPI(title="VIRE", version=version("vire-video"), docs_url=None, redoc_url=None)
     app.state.library = Library(live.database, live, Browser(live), indexer)
     problem = {"model": Problem, "description": "The cause, in one sentence."}
-    for routes in (search, browse, videos, transcripts, playback, shots, status):
+    for routes in _ROUTES:
         app.include_router(routes.router, prefix=API, responses={"4XX": problem})
     add_pages(app)
     handle_errors(app)

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from vire.web.errors import error_response
 
-LARGEST_BODY = 2 << 20
+_USUAL_LARGEST_BODY = 2 << 20
 
 _LOOPBACK = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?", re.IGNORECASE)
 _RESPONSE_HEADERS = {
@@ -34,7 +34,7 @@ class Guard:
 
         refusal = _refusal(Headers(scope=scope), scope["path"])
         app = error_response(*refusal) if refusal else self._app
-        return await app(scope, _limited(receive), send_with_headers)
+        return await app(scope, _limited(scope, receive), send_with_headers)
 
 
 def _refusal(headers: Headers, path: str) -> tuple[int, str] | None:
@@ -50,15 +50,26 @@ def _refusal(headers: Headers, path: str) -> tuple[int, str] | None:
     return None
 
 
-def _limited(receive: Receive) -> Receive:
+def allow_body(scope: Scope, largest: int) -> None:
+    """Set this request's limit, and refuse it at once if it says that it is larger."""
+    scope["largest_body"] = largest
+    stated = Headers(scope=scope).get("content-length", "")
+    _check_size(scope, int(stated) if stated.isdecimal() else 0)
+
+
+def _limited(scope: Scope, receive: Receive) -> Receive:
     received = 0
 
     async def limited() -> Message:
         nonlocal received
         message = await receive()
         received += len(message.get("body", b""))
-        if received > LARGEST_BODY:
-            raise HTTPException(413, f"A request may hold at most {LARGEST_BODY >> 20} MiB.")
+        _check_size(scope, received)
         return message
 
     return limited
+
+
+def _check_size(scope: Scope, size: int) -> None:
+    if size > (largest := scope.get("largest_body", _USUAL_LARGEST_BODY)):
+        raise HTTPException(413, f"This request may hold at most {largest >> 20} MiB.")

@@ -9,8 +9,8 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from vire.concepts.built_in import PAPERS
 from vire.resources import resource_folder
-from vire.search.features import CONCEPT_NAMES
 from vire.search.query import LONGEST_TEXT, MOST_EXAMPLES
 from vire.web.reference import describe_api
 
@@ -36,11 +36,15 @@ def add_pages(app: FastAPI) -> None:
 
 @router.get("/")
 @router.get("/browse")
+@router.get("/collections")
+@router.get("/concepts")
+@router.get("/library")
+@router.get("/video")
 def workspace() -> HTMLResponse:
     """The script reads the address, and shows the view that it names."""
     return _page(
         "workspace.html",
-        concepts=CONCEPT_NAMES,
+        concepts=PAPERS,
         longest_text=LONGEST_TEXT,
         most_examples=MOST_EXAMPLES,
     )

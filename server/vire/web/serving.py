@@ -11,6 +11,7 @@ from pathlib import Path
 
 import uvicorn
 
+from vire.concepts.vocabulary import Vocabulary
 from vire.errors import VireError
 from vire.indexing.background import BackgroundIndexer
 from vire.search.live import LiveSnapshot
@@ -61,7 +62,7 @@ def serve(
     """Returns after Ctrl-C or SIGTERM. `on_ready` is given the address."""
     host, port = listener.getsockname()[:2]
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    live, stopping = LiveSnapshot(database), threading.Event()
+    live, stopping = LiveSnapshot(database, Vocabulary), threading.Event()
     indexer = BackgroundIndexer(database, paths, queues)
     config = uvicorn.Config(
         create_app(live, indexer), log_level="warning", ws="none", timeout_graceful_shutdown=1

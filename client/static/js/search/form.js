@@ -66,6 +66,11 @@ export function addExample(shot) {
   go(addressOf(query));
 }
 
+/** Closes the player, and searches with it. @param {import("../uploads.js").Upload} upload */
+export function addUpload(upload) {
+  tell(upload.id);
+}
+
 /** @param {number[]} shots */
 function showExamples(shots) {
   if (shots.join() === exampleShots.join()) return;

@@ -8,7 +8,7 @@ export const PLAIN_FIELDS = /** @type {const} */ ([
   ["text", ""],
   ["picture", ""],
   ["words", ""],
-  ["words_in", "both"],
+  ["words_in", "all"],
   ["fusion", "weighted"],
   ["group_by", "shot"],
 ]);

@@ -1,6 +1,16 @@
 """Every stage. A new one is a file in this folder and a line here."""
 
-from vire.indexing.stages import concepts, picture, scenes, screen_text, speech, subtitles
+from vire.indexing.stages import (
+    catalogue,
+    concepts,
+    faces,
+    picture,
+    scenes,
+    screen_text,
+    sound,
+    speech,
+    subtitles,
+)
 
 FIRST = picture.STAGE
 """All others wait for it, because it finds out whether the file is media at all."""
@@ -10,8 +20,11 @@ STAGES = {
     for stage in (
         FIRST,
         subtitles.STAGE,
+        catalogue.STAGE,
         concepts.STAGE,
+        faces.STAGE,
         scenes.STAGE,
+        sound.STAGE,
         speech.STAGE,
         screen_text.STAGE,
     )

@@ -1,18 +1,19 @@
-"""The paper's conceptual similarity: distance from a list of required and unwanted concepts."""
+"""The paper's conceptual similarity: distance from a list of wanted and unwanted concepts."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from vire.analysis.distances import l1_closeness
-from vire.search.chunk import Chunk
+from vire.analysis.confidence import PRESENT
+from vire.analysis.ranks import ABSTAIN
 from vire.search.experts.expert import Expert, Vote
-from vire.search.features import CONCEPT_NAMES, CONCEPTS
-from vire.search.query import Fusion, Query
+from vire.search.query import Fusion, Question
+from vire.search.samples import Sample
 from vire.search.snapshot import Snapshot
+from vire.search.vocabulary import Vocabulary
 
 _DECISIVE = 3
-_MIDDLE = 127.5
+_STEPS = 1 << 20
 
 
 class Concepts(Expert):
@@ -22,38 +23,66 @@ class Concepts(Expert):
     def __init__(self, by_the_paper: bool = False) -> None:
         self._by_the_paper = by_the_paper
 
-    def answer(self, snapshot: Snapshot, query: Query) -> list[Vote]:
-        return [self._vote(snapshot, query.concepts, weight=2.0)] if query.concepts else []
+    def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
+        return [self._vote(snapshot, question.concepts, weight=2.0)] if question.concepts else []
 
     def for_browsing(self, fusion: Fusion) -> Expert:
         return Concepts(by_the_paper=fusion == "borda")
 
-    def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:
-        examples = snapshot.values(CONCEPTS, rows)
-        usual = _MIDDLE if self._by_the_paper or not examples else snapshot.mean(CONCEPTS)
+    def resemble(self, snapshot: Snapshot, samples: Sequence[Sample]) -> dict[Sample, Vote]:
+        rows = {sample: sample.row for sample in samples if sample.row is not None}
+        chosen = {sample: self._decisive(snapshot.concepts, row) for sample, row in rows.items()}
         return {
-            row: self._vote(snapshot, most_decisive(confidences, usual), weight=0.3)
-            for row, confidences in examples.items()
+            s: self._vote(snapshot, wanted, weight=0.3) for s, wanted in chosen.items() if wanted
         }
 
+    def _decisive(self, vocabulary: Vocabulary, row: int) -> dict[str, int]:
+        own = vocabulary.built_in_at(row)
+        if self._by_the_paper:
+            return most_decisive(own, {name: PRESENT for name in vocabulary.papers if name in own})
+        return most_decisive(own, {name: vocabulary.mean(name) for name in own})
+
     def _vote(self, snapshot: Snapshot, wanted: Mapping[str, int], weight: float) -> Vote:
-        columns = [CONCEPT_NAMES.index(name) for name in wanted]
-        target = 255 * np.array([list(wanted.values())], np.uint8)
+        columns = {name: snapshot.concepts.confidences(name) for name in wanted}
 
-        def closeness(_: Chunk, stored: np.ndarray) -> np.ndarray:
-            return l1_closeness(stored.take(columns, axis=1), target)
+        def good(row: int) -> bool:
+            return all((columns[name][row] >= PRESENT) == want for name, want in wanted.items())
 
-        scores = snapshot.scan(CONCEPTS, 1, closeness)[0]
-        return Vote(self.name, scores, weight, breadth=0.25, concepts=wanted)
+        def explain(row: int) -> str:
+            return ", ".join(f"{n} {np.fmax(own[row], 0):.0%}" for n, own in columns.items())
+
+        return Vote(
+            self.name,
+            _closeness(columns, wanted),
+            weight,
+            breadth=0.25,
+            part="concepts",
+            good=good,
+            explain=explain,
+            concepts=wanted,
+        )
 
 
-def most_decisive(confidences: np.ndarray, usual: np.ndarray | float) -> dict[str, int]:
-    """The concepts that lie furthest from `usual` towards their own end, and which end that is.
+def _closeness(columns: Mapping[str, np.ndarray], wanted: Mapping[str, int]) -> np.ndarray:
+    """What cannot be detected counts as absent, as music is from a silent film."""
+    steps = np.float32(_STEPS // len(wanted))
+    own = {name: np.rint(np.fmax(column, 0) * steps) for name, column in columns.items()}
+    scores = np.sum([own[n] if want else steps - own[n] for n, want in wanted.items()], axis=0)
+    if unknown := [np.isnan(columns[name]) for name, want in wanted.items() if want]:
+        scores[np.all(unknown, axis=0)] = ABSTAIN
+    return scores.astype(np.int32)
+
+
+def most_decisive(confidences: Mapping[str, float], usual: Mapping[str, float]) -> dict[str, int]:
+    """The concepts of `usual` that lie furthest from it towards their own end, and which end.
 
     The paper measures from the middle. From the library's mean, "no weather report" stops
     being the most telling thing about every shot. Of equals, presence says more.
     """
-    present = confidences > _MIDDLE
-    beyond_usual = np.where(present, 1, -1) * (confidences - usual)
-    chosen = np.lexsort((~present, -beyond_usual))[:_DECISIVE]
-    return {CONCEPT_NAMES[n]: int(present[n]) for n in chosen}
+
+    def telling(name: str) -> tuple[float, bool]:
+        present, beyond = confidences[name] >= PRESENT, confidences[name] - usual[name]
+        return round(beyond if present else -beyond, 6), present
+
+    chosen = sorted(usual, key=telling, reverse=True)[:_DECISIVE]
+    return {name: int(confidences[name] >= PRESENT) for name in chosen}

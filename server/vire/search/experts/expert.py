@@ -1,17 +1,18 @@
 """The interface of experts, which is all that fusion knows of them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from vire.search.query import Fusion, Query
+from vire.search.query import Fusion, Question
 from vire.search.quotes import Quote
+from vire.search.samples import Sample
 from vire.search.snapshot import Snapshot
 
 Level = Literal["visual", "conceptual", "lexical"]
+Part = Literal["text", "picture", "words", "concepts", "examples", "feedback"]
 
 
 @dataclass(frozen=True)
@@ -20,30 +21,40 @@ class Vote:
     scores: np.ndarray
     """int32 per row: higher is better, ABSTAIN for no opinion. Keep them within a few million."""
     weight: float
-    """This and the next two shape weighted fusion; the paper's formula ignores them."""
+    """This and the next three shape weighted fusion; the paper's formula ignores them."""
     strength: np.ndarray | None = None
     """From 0 to 1 per row, where a high rank does not always mean a good match."""
     breadth: float = 0.0
     """The share of a library that typically suits the question."""
+    damping: np.ndarray | None = None
+    """From 0 to 1 per row: a factor on the points of all experts."""
+    part: Part = "examples"
+    """The field of the question that it answers."""
     vetoed: np.ndarray | None = None
     """Rows to leave out of the results, whatever others say."""
+    distinct: np.ndarray | None = None
+    """Rows that each show something of their own, and are never folded away."""
+    good: Callable[[int], bool] | None = None
+    """Whether a row is a real match, and not merely the nearest; None if it cannot tell."""
+    explain: Callable[[int], str] | None = None
+    """A few words on why it voted for a row."""
     quote: Callable[[int], Quote | None] | None = None
     concepts: Mapping[str, int] = field(default_factory=dict)
     """Those that it chose to ask for."""
 
 
-class Expert(ABC):
+class Expert:
     name: str
     level: Level
 
-    def answer(self, snapshot: Snapshot, query: Query) -> list[Vote]:
-        """A vote for each of the query's fields that is this expert's business."""
+    def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
+        """A vote for each of the question's fields that is this expert's business."""
         return []
+
+    def resemble(self, snapshot: Snapshot, samples: Sequence[Sample]) -> dict[Sample, Vote]:
+        """A vote on likeness to each example, except those that lack what it compares."""
+        return {}
 
     def for_browsing(self, fusion: Fusion) -> "Expert | None":
         """Who fills the browser's columns in its place. With `borda` they are the paper's."""
         return self
-
-    @abstractmethod
-    def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:
-        """A vote on likeness to each example, except those that lack what it compares."""

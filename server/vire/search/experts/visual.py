@@ -9,6 +9,7 @@ from vire.search.chunk import Chunk
 from vire.search.experts.expert import Expert, Vote
 from vire.search.features import Feature
 from vire.search.query import Fusion
+from vire.search.samples import Sample
 from vire.search.snapshot import Snapshot
 
 
@@ -24,14 +25,14 @@ class NearestByL1(Expert):
     def for_browsing(self, fusion: Fusion) -> Expert | None:
         return self if self._browses else None
 
-    def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:
-        examples = snapshot.values(self._feature, rows)
-        if not examples:
+    def resemble(self, snapshot: Snapshot, samples: Sequence[Sample]) -> dict[Sample, Vote]:
+        usable = [sample for sample in samples if self._feature in sample.values]
+        if not usable:
             return {}
-        queries = np.stack(list(examples.values()))
+        queries = np.stack([sample.values[self._feature] for sample in usable])
 
         def closeness(_: Chunk, stored: np.ndarray) -> np.ndarray:
             return l1_closeness(stored, queries)
 
         scores = snapshot.scan(self._feature, len(queries), closeness)
-        return {row: Vote(self.name, scores[n], self._weight) for n, row in enumerate(examples)}
+        return {sample: Vote(self.name, scores[n], self._weight) for n, sample in enumerate(usable)}

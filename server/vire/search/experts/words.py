@@ -10,12 +10,13 @@ from vire.analysis.transcript import SOURCES, SPOKEN, Source
 from vire.analysis.words.syntax import Typed, Words, parse
 from vire.search.clauses import Clause, Lookup
 from vire.search.experts.expert import Expert, Vote
-from vire.search.query import Query
+from vire.search.query import Question
 from vire.search.quotes import find_quote
+from vire.search.samples import Sample
 from vire.search.snapshot import Snapshot
 
 _SOURCES: dict[str, Sequence[Source]] = {
-    "both": SOURCES,
+    "all": SOURCES,
     "speech": SPOKEN,
     "screen": ("screen-text",),
 }
@@ -29,20 +30,22 @@ class SpokenAndWritten(Expert):
     name = "words"
     level = "lexical"
 
-    def answer(self, snapshot: Snapshot, query: Query) -> list[Vote]:
-        lookup = Lookup(snapshot, _SOURCES[query.words_in])
-        texts = {False: query.text, True: query.words}
+    def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
+        if question.words_in not in _SOURCES:
+            return []
+        lookup = Lookup(snapshot, _SOURCES[question.words_in])
+        texts = {False: question.text, True: question.words}
         return [self._typed(snapshot, lookup, parse(t), meant) for meant, t in texts.items() if t]
 
-    def resemble(self, snapshot: Snapshot, rows: Sequence[int]) -> dict[int, Vote]:
+    def resemble(self, snapshot: Snapshot, samples: Sequence[Sample]) -> dict[Sample, Vote]:
         lookup, votes = Lookup(snapshot, SPOKEN), {}
-        for row in rows:
+        for sample, row in ((each, each.row) for each in samples if each.row is not None):
             part, place = snapshot.locate(row)
             if stems := part.chunk.words.stems_spoken_in(place)[:_MOST_EXAMPLE_WORDS]:
                 clauses = [lookup.stems([stem]) for stem in stems]
                 scores, share, _ = tf_idf(snapshot, clauses)
                 quote = partial(find_quote, snapshot, clauses)
-                votes[row] = Vote(self.name, _in_steps(scores), 1.0, np.sqrt(share), quote=quote)
+                votes[sample] = Vote(self.name, _in_steps(scores), 1.0, np.sqrt(share), quote=quote)
         return votes
 
     def _typed(self, snapshot: Snapshot, lookup: Lookup, typed: Typed, meant: bool) -> Vote:
@@ -67,6 +70,7 @@ class SpokenAndWritten(Expert):
             strength=None if meant else strength,
             # When words are surely meant, every match is wanted, however many there are.
             breadth=2 * matching if meant or required else 0,
+            part="words" if meant else "text",
             vetoed=np.concatenate(vetoed) if vetoed else None,
             quote=partial(find_quote, snapshot, clauses),
         )

@@ -1,0 +1,55 @@
+// Every key of the page is declared here by its view, so that the list under `?` is complete.
+
+/**
+ * @typedef {object} Binding
+ * @property {string[]} keys As `KeyboardEvent.key`, after any of "Ctrl+" (or ⌘), "Alt+" and, for
+ *   keys with names, "Shift+".
+ * @property {string} label
+ * @property {(event: KeyboardEvent) => unknown} run
+ * @property {(target: Element) => unknown} [when] Whether it applies, given what has the focus.
+ * @property {boolean} [typing] It applies in text fields too.
+ */
+
+/** @typedef {{title: string, within: Element | null, bindings: Binding[]}} KeyGroup */
+
+const TEXT_FIELDS =
+  "textarea, select, input:not([type=radio], [type=checkbox], [type=range], [type=file])";
+
+/** @type {KeyGroup[]} */
+export const keyGroups = [];
+
+/**
+ * @param {string} title
+ * @param {Element | null} within The view or dialog that must be on top; null for any view.
+ * @param {Binding[]} bindings
+ */
+export function declareKeys(title, within, bindings) {
+  keyGroups.push({ title, within, bindings });
+}
+
+/** @param {KeyboardEvent} event */
+function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  const shift = shiftKey && key.length > 1;
+  return `${ctrlKey || metaKey ? "Ctrl+" : ""}${altKey ? "Alt+" : ""}${shift ? "Shift+" : ""}${key}`;
+}
+
+/** @param {KeyGroup} group @param {Element} target */
+function isOnTop({ within }, target) {
+  const dialog = target.closest("dialog:modal") ?? document.querySelector("dialog:modal");
+  return dialog ? within === dialog : !within || within.checkVisibility();
+}
+
+addEventListener("keydown", (event) => {
+  const { target } = event;
+  if (event.defaultPrevented || event.isComposing || !(target instanceof Element)) return;
+  const [name, typing] = [nameOf(event), target.matches(TEXT_FIELDS)];
+  // A view's own keys come before those of the whole page.
+  const groups = keyGroups.filter((group) => isOnTop(group, target));
+  groups.sort((one, other) => Number(!one.within) - Number(!other.within));
+  const binding = groups
+    .flatMap((group) => group.bindings)
+    .find((b) => b.keys.includes(name) && (b.typing || !typing) && (!b.when || b.when(target)));
+  if (!binding) return;
+  event.preventDefault();
+  binding.run(event);
+});

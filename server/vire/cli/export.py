@@ -1,0 +1,5 @@
+"""`vire export`."""
+
+
+def export() -> None:
+    """Export."""

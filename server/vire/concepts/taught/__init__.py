@@ -1,0 +1,1 @@
+"""Concepts that users teach, by description and by example."""

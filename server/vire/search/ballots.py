@@ -1,0 +1,55 @@
+"""Putting a question to the experts, who work side by side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from vire.errors import VireError
+from vire.search.experts.expert import Expert, Vote
+from vire.search.experts.registry import EXPERTS, experts_of, sub_queries
+from vire.search.fusion import Ballot
+from vire.search.query import Question
+from vire.search.samples import samples_of
+from vire.search.scope import Scope
+from vire.search.snapshot import Snapshot
+
+
+def hold_ballot(
+    snapshot: Snapshot, connection: Connection, question: Question, scope: Scope
+) -> Ballot:
+    """The examples together are one level, and each other vote is one."""
+    names = [expert.name for expert in EXPERTS]
+    if unknown := [name for name in question.weights if name not in names]:
+        raise VireError(f"weights: there is no expert {unknown[0]!r}; try {', '.join(names)}")
+    experts = [expert for expert in experts_of(scope) if question.weights.get(expert.name) != 0]
+    answers = [sub_queries.submit(expert.answer, snapshot, question) for expert in experts]
+    examples = _on_examples(snapshot, connection, question, experts)
+    levels = [examples, *([[vote]] for answer in answers for vote in answer.result())]
+    return [[[_weighed(vote, question) for vote in votes] for votes in level] for level in levels]
+
+
+def _weighed(vote: Vote, question: Question) -> Vote:
+    return replace(vote, weight=vote.weight * question.weights.get(vote.expert, 1))
+
+
+def _on_examples(
+    snapshot: Snapshot, connection: Connection, question: Question, experts: Sequence[Expert]
+) -> list[list[Vote]]:
+    """For each sample, the votes on the features that its example asks for."""
+    asked = {
+        sample: example
+        for example in question.examples
+        for sample in samples_of(snapshot, connection, example)
+    }
+    for sample, example in asked.items():
+        if not any(feature.name in example.features for feature in sample.values):
+            name = f"Shot {example.shot}" if example.shot else "The upload"
+            raise VireError(f"{name} has no {' or '.join(example.features)} to compare.")
+    work = [
+        sub_queries.submit(expert.resemble, snapshot, own)
+        for expert in experts
+        if (own := [sample for sample, e in asked.items() if expert.name in e.features])
+    ]
+    opinions = [each.result() for each in work]
+    return [[votes[sample] for votes in opinions if sample in votes] for sample in asked]

@@ -1,0 +1,5 @@
+"""Catalogue."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["catalogue"])

@@ -1,0 +1,5 @@
+"""Collections."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["collections"])

@@ -1,0 +1,5 @@
+"""Exports."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["exports"])

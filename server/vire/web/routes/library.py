@@ -1,0 +1,5 @@
+"""Library."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["library"])

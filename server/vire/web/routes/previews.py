@@ -1,0 +1,5 @@
+"""Previews."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["playback"])

@@ -58,6 +58,12 @@ class Browser:
         with self._live.reading() as (snapshot, connection):
             return shape_shots(connection, snapshot, [snapshot.row_of(shot_id)], scope)[0]
 
+    def shots(self, shot_ids: Sequence[int], scope: Scope) -> list[PlacedShot]:
+        """Those that exist, in the order given."""
+        with self._live.reading() as (snapshot, connection):
+            rows = list(snapshot.rows_by_id(shot_ids).values())
+            return shape_shots(connection, snapshot, rows, scope)
+
     def view(self, shot_id: int, width: int, likeness: Likeness) -> View:
         """`width` columns around the shot, shifted where the video begins or ends."""
         with self._live.reading() as (snapshot, connection):

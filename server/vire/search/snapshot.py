@@ -110,11 +110,20 @@ class Snapshot:
         part = next(part for part in self.parts if row < part.rows.stop)
         return part, row - part.first_row
 
+    def rows_by_id(self, shot_ids: Sequence[int]) -> dict[int, int]:
+        """For those that exist, in the order given."""
+        rows = np.flatnonzero(np.isin(self.shot_ids, shot_ids) & self.alive)
+        found = dict(zip(self.shot_ids[rows].tolist(), rows.tolist(), strict=True))
+        return {shot_id: found[shot_id] for shot_id in shot_ids if shot_id in found}
+
+    def rows_for(self, shot_ids: Sequence[int]) -> list[int]:
+        found = self.rows_by_id(shot_ids) if shot_ids else {}
+        if unknown := [shot_id for shot_id in shot_ids if shot_id not in found]:
+            raise NotFound(f"There is no shot {unknown[0]}.")
+        return [found[shot_id] for shot_id in shot_ids]
+
     def row_of(self, shot_id: int) -> int:
-        for row in np.flatnonzero(self.shot_ids == shot_id):
-            if self.alive[row]:
-                return int(row)
-        raise NotFound(f"There is no shot {shot_id}.")
+        return self.rows_for([shot_id])[0]
 
     def rows_of(self, video_id: int) -> range:
         for part in self.parts:

@@ -1,20 +1,43 @@
 """Single shots."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, Field
 
 from vire.search.results import PlacedShot
 from vire.store.shots import get_thumbnail
-from vire.web.context import NO_PARAMETERS, OpenLibrary, PathId, ReaderScope
+from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
 
-router = APIRouter(prefix="/shots/{shot_id}", tags=["videos"])
+router = APIRouter(prefix="/shots", tags=["videos"])
 
 
-@router.get("", dependencies=NO_PARAMETERS)
+class Several(Parameters):
+    ids: str = Field(pattern=r"^[0-9]{1,18}(,[0-9]{1,18}){0,199}$", description="Up to 200: 3,14")
+
+
+class Shots(BaseModel):
+    shots: list[PlacedShot]
+
+
+@router.get("")
+def get_shots(
+    asked: Annotated[Several, Query()], library: OpenLibrary, scope: ReaderScope
+) -> Shots:
+    """In the order given. Those that no longer exist are left out."""
+    return Shots(shots=library.browser.shots([int(each) for each in asked.ids.split(",")], scope))
+
+
+@router.get("/{shot_id}", dependencies=NO_PARAMETERS)
 def get_shot(shot_id: PathId, library: OpenLibrary, scope: ReaderScope) -> PlacedShot:
     return library.browser.shot(shot_id, scope)
 
 
-@router.get("/thumbnail", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
+@router.get(
+    "/{shot_id}/thumbnail",
+    response_class=Response,
+    responses={200: {"content": {"image/jpeg": {}}}},
+)
 def thumbnail(shot_id: PathId, library: OpenLibrary, request: Request) -> Response:
     """With the `v` that hits carry, browsers keep it for good: a shot's id is never reused."""
     with library.database.read() as connection:

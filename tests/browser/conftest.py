@@ -9,7 +9,8 @@ from tests.browser.numbered import numbered, write_numbered
 from tests.commands import Server, Vire
 from tests.recordings import hiss, write_sound
 
-PATIENCE = 90_000
+PATIENCE = 1000 * int(os.environ.get("VIRE_TEST_PATIENCE", 90))
+"""Milliseconds. The variable, in seconds, makes a failing test fail sooner."""
 _FLAGS = [
     "--autoplay-policy=no-user-gesture-required",
     "--disable-gpu",

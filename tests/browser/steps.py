@@ -1,12 +1,30 @@
 """What several browser tests do and look at."""
 
 import base64
+from pathlib import Path
 
 import cv2
 import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.numbered import number_in
+
+AXE = Path(__file__).resolve().parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+
+
+def assert_accessible(page):
+    """axe-core finds nothing serious or critical in what is on show."""
+    # The page's policy refuses an added script tag, but not what the debugger evaluates.
+    if not page.evaluate("() => 'axe' in window"):
+        page.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
+    found = page.evaluate("() => axe.run({ preload: false, resultTypes: ['violations'] })")
+    grave = [
+        f"{rule['id']}: {node['html'][:200]}: {node['failureSummary']}"
+        for rule in found["violations"]
+        for node in rule["nodes"]
+        if node["impact"] in ("serious", "critical")
+    ]
+    assert not grave, "\n".join(grave)
 
 
 def until(page, condition, argument=None):

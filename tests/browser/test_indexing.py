@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from tests.browser.steps import results, shots_in
@@ -31,9 +29,7 @@ def test_results_arrive_during_indexing_but_never_under_the_pointer(page, vire, 
         newer.click()
         expect(results(page).first).to_contain_text("circle.mp4")
 
-        page.get_by_role("button", name="1 failed").click()
-        failures = page.get_by_role("region", name="Indexing")
-        expect(failures).to_contain_text(re.compile("broken.mp4.*FFmpeg cannot open it"))
+        expect(page.get_by_role("link", name="1 failed")).to_have_attribute("href", "/library")
         page.goto("about:blank")
 
 
@@ -42,7 +38,7 @@ def test_a_model_download_shows_its_progress(page, sample_server):
     downloading = {"shots": 0, "pending": 3, "running": [note | {"message": "downloading a model"}]}
     page.route("**/status", lambda route: route.fulfill(json=route.fetch().json() | downloading))
     page.goto(sample_server.url)
-    expect(page.get_by_role("button", name="Indexing: 3 to go")).to_be_visible()
+    expect(page.get_by_role("link", name="Indexing: 3 to go")).to_be_visible()
     expect(page.get_by_role("main")).to_contain_text("downloading a model, 40%")
     expect(page.get_by_role("progressbar", name="a.mp4")).to_have_attribute("value", "0.4")
 
@@ -51,7 +47,7 @@ def test_a_lost_server_is_named_and_the_search_can_be_repeated(page, sample_serv
     page.route("**/api/v1/**", lambda route: route.abort())
     page.goto(f"{sample_server.url}/?text=a+circle")
     expect(page.get_by_role("alert")).to_contain_text("Check that vire serve is still running")
-    expect(page.get_by_role("button", name="No connection")).to_be_visible()
+    expect(page.get_by_role("link", name="No connection")).to_be_visible()
     page.unroute_all()
     page.get_by_role("button", name="Try again").click()
     expect(results(page)).to_have_count(18)

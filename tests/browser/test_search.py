@@ -8,7 +8,7 @@ from tests.browser.steps import asked_by, clipboard, results, shots_in, until
 def test_typing_on_arrival_finds_a_shot_whose_place_can_be_copied(page, sample_server):
     page.goto(sample_server.url)
     expect(page.get_by_role("searchbox")).to_be_focused()
-    expect(page.get_by_text("4 videos · 18 shots")).to_have_count(2)
+    expect(page.get_by_text("4 videos · 18 shots")).to_be_visible()
     page.keyboard.type("a blue square\n")
     first = results(page).first
     expect(first).to_have_attribute("data-shot", str(sample_server.shots("shapes.mp4")[1]["id"]))

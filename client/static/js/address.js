@@ -1,6 +1,6 @@
 // The address is the state: an action changes it, and the views show whatever it says.
 
-const PLAYER = ["play", "at", "track"];
+const PLAYER = ["play", "at", "until", "track"];
 
 /** @type {() => void} */
 let render;
@@ -52,10 +52,10 @@ export function browseAddress(shot) {
 }
 
 /** @param {PlacedShot} shot */
-export function play({ id, start, play_from = start, match }) {
+export function play({ id, start, play_from = start, play_until, match }) {
   const at = play_from === start ? null : play_from;
   const track = match?.source === "speech" && match.track !== "0" ? match.track : null;
-  go(changed(here(), { play: id, at, track }), { overView: true });
+  go(changed(here(), { play: id, at, until: play_until ?? null, track }), { overView: true });
 }
 
 /** The view beneath the player. @param {URL} address */

@@ -16,7 +16,7 @@ import { copy } from "./toast.js";
  * @param {boolean} [options.lazy]
  */
 export function card(shot, { click, label, lazy }) {
-  const where = `${shot.video.name} at ${clock(shot.start)}`;
+  const where = `${shot.video.name} at ${clock(shot.start)}, ${badge(shot)}`;
   const picture = [thumbnail(shot, lazy), make("span", { class: "badge" }, badge(shot))];
   const [main, other] = click === "play" ? [playButton, browseLink] : [browseLink, playButton];
   const frame = main(shot, ...picture);

@@ -6,7 +6,7 @@
  * A function becomes a listener; `true` an empty attribute; `false` and null none.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Record<string, string | number | boolean | null | undefined | (() => unknown)>} attributes
+ * @param {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} attributes
  * @param {Child[]} children
  */
 export function make(tag, attributes = {}, ...children) {
@@ -38,6 +38,10 @@ export function byId(id, kind) {
 
 /** @param {string} id */
 export const part = (id) => byId(id, HTMLElement);
+
+export const topDialog = () =>
+  document.activeElement?.closest("dialog:modal") ??
+  [...document.querySelectorAll("dialog:modal")].at(-1);
 
 /** @param {string} name */
 export function icon(name) {

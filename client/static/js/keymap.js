@@ -1,5 +1,7 @@
 // Every key of the page is declared here by its view, so that the list under `?` is complete.
 
+import { topDialog } from "./dom.js";
+
 /**
  * @typedef {object} Binding
  * @property {string[]} keys As `KeyboardEvent.key`, after any of "Ctrl+" (or ⌘), "Alt+" and, for
@@ -8,6 +10,7 @@
  * @property {(event: KeyboardEvent) => unknown} run
  * @property {(target: Element) => unknown} [when] Whether it applies, given what has the focus.
  * @property {boolean} [typing] It applies in text fields too.
+ * @property {boolean} [overDialogs] Of a key for any view: it applies in dialogs too.
  */
 
 /** @typedef {{title: string, within: Element | null, bindings: Binding[]}} KeyGroup */
@@ -34,20 +37,22 @@ function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
 }
 
 /** @param {KeyGroup} group @param {Element} target */
-function isOnTop({ within }, target) {
-  const dialog = target.closest("dialog:modal") ?? document.querySelector("dialog:modal");
-  return dialog ? within === dialog : !within || within.checkVisibility();
+function bindingsInForce({ within, bindings }, target) {
+  const dialog = target.closest("dialog:modal") ?? topDialog();
+  if (!within) return dialog ? bindings.filter((binding) => binding.overDialogs) : bindings;
+  return (dialog ? within === dialog : within.checkVisibility()) ? bindings : [];
 }
 
 addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.defaultPrevented || event.isComposing || !(target instanceof Element)) return;
+  // A browser that fills in a field sends an event without a key.
+  if (!event.key || target.closest("[role=menu]")) return;
   const [name, typing] = [nameOf(event), target.matches(TEXT_FIELDS)];
   // A view's own keys come before those of the whole page.
-  const groups = keyGroups.filter((group) => isOnTop(group, target));
-  groups.sort((one, other) => Number(!one.within) - Number(!other.within));
-  const binding = groups
-    .flatMap((group) => group.bindings)
+  const binding = keyGroups
+    .toSorted((one, other) => Number(!one.within) - Number(!other.within))
+    .flatMap((group) => bindingsInForce(group, target))
     .find((b) => b.keys.includes(name) && (b.typing || !typing) && (!b.when || b.when(target)));
   if (!binding) return;
   event.preventDefault();

@@ -1,26 +1,43 @@
-// The keyboard: `/` for the search box, and arrows from picture to picture.
+// The keys of every view: `/` for the search box, and arrows from picture to picture.
 
 import { byId } from "./dom.js";
+import { showKeys } from "./key-list.js";
+import { declareKeys } from "./keymap.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PICTURES = ".card:not(.placeholder) > .frame";
 
-export function listenToKeys() {
-  const box = byId("text", HTMLInputElement);
-  addEventListener("keydown", (event) => {
-    const { target, key } = event;
-    if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
-    const from = target.closest(".card")?.querySelector(".frame");
-    if (key === "/" && !target.matches("input:is([type=text], [type=search])")) {
-      box.focus();
-      box.select();
-    } else if (key === "ArrowDown" && target === box) firstPicture()?.focus();
-    else if (key in ARROWS && from) neighbour(from, ...ARROWS[key])?.focus();
-    else return;
-    event.preventDefault();
-  });
+const box = byId("text", HTMLInputElement);
+
+function focusBox() {
+  box.focus();
+  box.select();
 }
+
+/** @param {KeyboardEvent} event */
+function move({ key }) {
+  const from = document.activeElement?.closest(".card")?.querySelector(".frame");
+  if (from) neighbour(from, ...ARROWS[key])?.focus();
+}
+
+declareKeys("Everywhere", null, [
+  { keys: ["?"], label: "List the keys", run: showKeys, overDialogs: true },
+  { keys: ["/"], label: "Go to the search box", run: focusBox },
+  {
+    keys: ["ArrowDown"],
+    label: "From the box to the first picture",
+    run: () => firstPicture()?.focus(),
+    when: (target) => target === box,
+    typing: true,
+  },
+  {
+    keys: Object.keys(ARROWS),
+    label: "From picture to picture",
+    run: move,
+    when: (target) => target.closest(".card"),
+  },
+]);
 
 function pictures() {
   const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(PICTURES));

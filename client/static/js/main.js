@@ -3,7 +3,8 @@ import { forgetShots } from "./api.js";
 import { hideBrowser, showBrowser } from "./browse/view.js";
 import * as collections from "./collections/view.js";
 import * as concepts from "./concepts/view.js";
-import { listenToKeys } from "./keys.js";
+import { part } from "./dom.js";
+import "./keys.js";
 import * as library from "./library/view.js";
 import { showPlayer } from "./player/view.js";
 import { hideSearch, showSearch } from "./search/view.js";
@@ -20,14 +21,27 @@ const VIEWS = {
   "/video": video,
 };
 
+/** The views that have no link of their own in the bar, and the link that stands for each. */
+const PARENTS = new Map([
+  ["/browse", "/"],
+  ["/video", "/library"],
+]);
+
+/** @param {string} path */
+function markView(path) {
+  for (const link of part("views").querySelectorAll("a")) {
+    link.ariaCurrent = link.pathname === (PARENTS.get(path) ?? path) ? "page" : null;
+  }
+}
+
 function render() {
   const address = here();
+  markView(address.pathname);
   showPlayer(address);
   for (const [path, view] of Object.entries(VIEWS)) if (path !== address.pathname) view.hide();
   VIEWS[address.pathname].show(withoutPlayer(address));
 }
 
 onStatus((_, changed) => changed && forgetShots());
-listenToKeys();
 followAddress(Object.keys(VIEWS), render);
 watchStatus();

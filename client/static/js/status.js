@@ -1,7 +1,7 @@
 // Watches the library, shows how indexing goes, and tells the views when there is more to find.
 
 import { getStatus } from "./api.js";
-import { causeOf, fill, make, part } from "./dom.js";
+import { causeOf, make, part } from "./dom.js";
 import { count, length } from "./format.js";
 
 const [BUSY_POLL, IDLE_POLL] = [1000, 4000];
@@ -20,7 +20,7 @@ export async function watchStatus() {
 
 async function poll() {
   const status = await getStatus().catch((error) => {
-    show("trouble", "No connection", make("p", {}, causeOf(error)));
+    show("trouble", "No connection", causeOf(error));
   });
   if (!status) return false;
   showStatus(status);
@@ -45,25 +45,15 @@ function showStatus(status) {
   const blocked = isBlocked(status);
   const doing = `${blocked ? "Held up" : "Indexing"}: ${pending.toLocaleString("en")} to go`;
   const summary = [pending ? doing : count(videos, "video"), failed && `${failed} failed`];
-  const advice = pending
-    ? "Each video can be searched as soon as its pictures are done. Speech and text on screen follow."
-    : "To add footage, run vire index with its folder.";
-  show(
-    failed || blocked ? "trouble" : pending ? "busy" : "ready",
-    summary.filter(Boolean).join(" · "),
-    make("h2", {}, holdings(status)),
-    make("p", { class: "hint" }, advice),
-    status.running.length + status.problems.length > 0 && workList(status),
-  );
+  const state = failed || blocked ? "trouble" : pending ? "busy" : "ready";
+  show(state, summary.filter(Boolean).join(" · "), holdings(status));
 }
 
-/** @param {string} state @param {string} summary @param {(Element | false)[]} details */
-function show(state, summary, ...details) {
+/** @param {string} state @param {string} summary @param {string} detail */
+function show(state, summary, detail) {
   part("status").dataset.state = state;
+  part("status").title = detail;
   part("status-text").textContent = summary;
-  const [panel, content] = [part("status-panel"), make("div", {}, ...details)];
-  // Left alone when nothing changed, so that a cause can be selected and copied.
-  if (content.innerHTML !== panel.innerHTML) fill(panel, ...content.children);
 }
 
 /** What is running, and what went wrong. @param {Status} status */

@@ -1,18 +1,53 @@
-// Brief confirmations.
+// Brief confirmations, some with an action such as Undo.
 
-import { part } from "./dom.js";
+import { causeOf, fill, make, part, topDialog } from "./dom.js";
+import { declareKeys } from "./keymap.js";
+
+/** @typedef {{label: string, run: () => unknown}} ToastAction */
+
+const [BRIEFLY, PER_LETTER, WITH_ACTION] = [1500, 45, 8000];
 
 const toast = part("toast");
 let timer = 0;
+/** @type {ToastAction | undefined} */
+let offered;
 
-/** @param {string} message */
-export function tell(message) {
-  // Shown anew, it lies above a dialog that opened since.
-  toast.togglePopover(false);
-  toast.showPopover();
-  toast.textContent = message;
+/** Ctrl+Z runs an action whose label is "Undo". @param {string} message @param {ToastAction} [action] */
+export function tell(message, action) {
+  offered = action;
+  raise();
+  const button =
+    action && make("button", { type: "button", class: "primary", onclick: act }, action.label);
+  fill(toast, message, button);
   clearTimeout(timer);
-  timer = setTimeout(() => toast.togglePopover(false), 2500);
+  timer = setTimeout(expire, action ? WITH_ACTION : BRIEFLY + PER_LETTER * message.length);
+}
+
+/** Only what lies inside a modal dialog can be pressed while that is open. */
+function raise() {
+  toast.remove();
+  (topDialog() ?? document.body).append(toast);
+  toast.showPopover();
+}
+
+function expire() {
+  if (toast.matches(":hover, :focus-within")) timer = setTimeout(expire, BRIEFLY);
+  else dismiss();
+}
+
+function dismiss() {
+  offered = undefined;
+  document.body.append(toast);
+}
+
+async function act() {
+  const action = offered;
+  dismiss();
+  try {
+    await action?.run();
+  } catch (error) {
+    tell(causeOf(error));
+  }
 }
 
 /** @param {string} text */
@@ -22,3 +57,16 @@ export function copy(text) {
     () => tell(`The browser did not allow copying ${text}`),
   );
 }
+
+// It outlives the dialog that it was shown in.
+addEventListener("close", ({ target }) => target === toast.parentElement && raise(), true);
+
+declareKeys("Everywhere", null, [
+  {
+    keys: ["Ctrl+z"],
+    label: "Undo, while that is offered",
+    run: act,
+    when: () => offered?.label === "Undo",
+    overDialogs: true,
+  },
+]);

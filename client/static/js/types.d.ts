@@ -34,11 +34,12 @@ interface Match {
   track: string;
 }
 
-/** A shot with its video. A hit has the last two fields as well. */
+/** A shot with its video. A hit has the optional fields as well. */
 interface PlacedShot extends Shot {
   video: Video;
   match?: Match | null;
   play_from?: number;
+  play_until?: number;
 }
 
 interface Timeline {

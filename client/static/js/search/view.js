@@ -45,7 +45,7 @@ export function showSearch(address) {
     scroller.scrollTop = scrolled;
   }
   if (run?.address === address.href && !run.failed) return;
-  byId("to-results", HTMLAnchorElement).href = address.href;
+  for (const id of ["to-results", "to-search"]) byId(id, HTMLAnchorElement).href = address.href;
   fillForm(query);
   start(address.href, query);
 }

@@ -61,7 +61,9 @@ def test_neighbourhood_means_equal_a_full_weighting(counts, seed):
     weights = np.exp(-abs(middles - middles[:, None]) / REACH) * (ends - starts)
     weights *= videos == videos[:, None]
     expected = weights @ values / weights.sum(axis=1)
-    assert np.allclose(Neighbourhoods(videos, starts, ends).means(values), expected, atol=1e-5)
+    assert np.allclose(
+        Neighbourhoods(videos, starts, ends).means(values[None]), expected, atol=1e-5
+    )
 
 
 def test_stored_embeddings_keep_their_cosines_despite_a_few_huge_dimensions():

@@ -39,6 +39,7 @@ MOTION = Feature("motion", 1, np.uint8)
 MEANING = Feature("meaning", 1, np.int8, from_network=True)
 HISTOGRAM = Feature("histogram", 1, "<f2", searched=False)
 CONCEPTS = Feature("concepts", 1, np.uint8)
+STANDING = Feature("standing", 1, "<f4", from_network=True)
 SCENE = Feature("scene", 1, "<i4")
 
 CAMERA = Feature("camera", 1, np.uint8)
@@ -54,6 +55,7 @@ FEATURES = (
     MEANING,
     HISTOGRAM,
     CONCEPTS,
+    STANDING,
     SCENE,
     CAMERA,
     FACES,

@@ -1,0 +1,46 @@
+"""Embeddings of fixed lists of texts, kept beside the network so that it need not be loaded."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from vire.analysis import meaning
+from vire.models.cache import blaming_model
+from vire.models.picture.encoders import cpu_folder, model_name, text_encoder
+from vire.progress import Report
+
+
+def texts_digest(texts: Sequence[str]) -> str:
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
+
+
+def is_embedded(texts: Sequence[str]) -> bool:
+    return _path(texts).exists()
+
+
+def embedded(texts: Sequence[str], report: Report) -> np.ndarray:
+    """A row per text, rotated as stored embeddings are. The first process to ask makes them."""
+    path = _path(texts)
+    if not path.exists():
+        _embed(texts, path, report)
+    return meaning.rotate(np.load(path))
+
+
+def _embed(texts: Sequence[str], path: Path, report: Report) -> None:
+    encoder, rows = text_encoder(report), []
+    with blaming_model(model_name()), FileLock(f"{path}.lock"):
+        if path.exists():
+            return
+        for done, text in enumerate(texts):
+            report("preparing descriptions (first run only)", done / len(texts))
+            rows.append(encoder.embed(text))
+        partial = path.with_suffix(".partial.npy")
+        np.save(partial, np.stack(rows))
+        partial.replace(path)
+
+
+def _path(texts: Sequence[str]) -> Path:
+    return cpu_folder() / f"texts-{texts_digest(texts)}.npy"

@@ -1,0 +1,25 @@
+"""The bank of typical queries, against which pictures and descriptions are measured."""
+
+from importlib.resources import files
+
+from vire.analysis.hubs import QueryBank
+from vire.models.picture.encoders import model_name
+from vire.models.picture.text_cache import embedded, is_embedded
+from vire.progress import Report, unreported
+
+_LINES = files("vire.search").joinpath("typical_queries.txt").read_text("utf-8").splitlines()
+TYPICAL_QUERIES = tuple(line for line in _LINES if line and not line.startswith("#"))
+
+_banks: dict[str, QueryBank] = {}
+
+
+def query_bank(report: Report) -> QueryBank:
+    """The first call on a machine takes many seconds."""
+    if model_name() not in _banks:
+        _banks[model_name()] = QueryBank(embedded(TYPICAL_QUERIES, report))
+    return _banks[model_name()]
+
+
+def query_bank_if_ready() -> QueryBank | None:
+    ready = model_name() in _banks or is_embedded(TYPICAL_QUERIES)
+    return query_bank(unreported) if ready else None

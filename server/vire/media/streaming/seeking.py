@@ -1,6 +1,6 @@
 """One stream's frames from a given time on, timed as indexing timed them."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import chain, dropwhile
 from pathlib import Path
@@ -20,7 +20,9 @@ _LEADS = (0.0, 1.0, 4.0, 16.0, 64.0)
 _DURATIONS_AGREE = 5.0
 
 
-def frames_from(path: Path, index: int, request: Request) -> Iterator[tuple[float, Any]]:
+def frames_from(
+    path: Path, index: int, request: Request
+) -> Generator[tuple[float, Any], None, None]:
     """(Seconds from `request.start`, frame), beginning at or before zero if the stream does."""
     zero = request.origin + request.start
     for lead in (lead for lead in _LEADS if lead < request.start):

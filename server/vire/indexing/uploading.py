@@ -1,0 +1,74 @@
+"""Examples from outside: an image, a short clip or a frame in, an upload's id out."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from vire.errors import VireError
+from vire.media.decoders import Decoders, Undecodable
+from vire.media.streaming.request import Request
+from vire.models.picture.encoders import model_name, prepare_for_cpu
+from vire.progress import Report, unreported
+from vire.search.features import FEATURES
+from vire.store.database import Database
+from vire.store.uploads import renew_upload, save_upload
+from vire.store.videos import get_video
+
+LARGEST_FILE = 1 << 30
+
+# One child, apart from those that play, since it holds the picture network.
+_analyst = Decoders(most=1, idle_seconds=600)
+_LONGEST_ANALYSIS = 300
+
+
+def upload_file(database: Database, file: Path, report: Report = unreported) -> str:
+    """The same content always gets the same id. `report` hears about fetching the network."""
+    with scratch_folder() as scratch:
+        upload_id = _identify(file)
+        with database.write() as connection:
+            if renew_upload(connection, upload_id, {f.name: f.version for f in FEATURES}):
+                return upload_id
+        prepare_for_cpu(model_name(), report)
+        job = "vire.indexing.upload_analysis:analyse_upload"
+        upload = _analyst.run(job, file, scratch, seconds=_LONGEST_ANALYSIS)
+    with database.write() as connection:
+        save_upload(connection, upload_id, upload)
+    return upload_id
+
+
+def upload_frame(
+    database: Database, video_id: int, time: float, box: tuple[float, float, float, float]
+) -> str:
+    """The frame on show at `time`, cut to left, top, width and height as shares of it."""
+    with database.read() as connection:
+        video = get_video(connection, video_id)
+    facts, file = video.facts, video.file()
+    if time > facts.duration:
+        raise VireError(f"time: video {video_id} ends at {facts.duration:.3f} seconds.")
+    request = Request(facts.kind, facts.origin, facts.duration, time)
+    with scratch_folder() as scratch:
+        job, frame = "vire.media.examples:save_frame", scratch / "frame.ppm"
+        _analyst.run(job, file, request, box, frame, seconds=_LONGEST_ANALYSIS)
+        return upload_file(database, frame)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Private. What goes wrong with a file while it is there is told as the example's fault."""
+    try:
+        with TemporaryDirectory(prefix="vire-", ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+    except (Undecodable, OSError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise VireError(f"This cannot be used as an example: {cause}.") from None
+
+
+def _identify(file: Path) -> str:
+    if file.stat().st_size > LARGEST_FILE:
+        raise Undecodable(f"it is larger than {LARGEST_FILE >> 20} MiB")
+    if not file.is_file():
+        raise Undecodable("it is not a file")
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:32]

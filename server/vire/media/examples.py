@@ -1,0 +1,111 @@
+"""Making a user's image or clip, or a part of a frame, fit to be analysed like library footage."""
+
+import math
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from vire.media.container import MediaError, NotMedia, largest_picture, open_container
+from vire.media.display import Display
+from vire.media.frame import Scaler
+from vire.media.streaming.request import Request
+from vire.media.streaming.single import frame_at
+
+LONGEST_CLIP = 120
+_MOST_FRAMES = 120 * LONGEST_CLIP
+_MOST_MEGAPIXELS_IN_IMAGE, _MOST_MEGAPIXELS_IN_CLIP = 150, 36
+_LONGEST_SIDE = 4096
+_LIGHT = 170
+
+Box = tuple[float, float, float, float]
+"""Left, top, width and height, as shares of the upright picture."""
+
+
+def fit_for_analysis(path: Path, spare: Path) -> Path:
+    """The file itself, or a plain copy of its picture written to `spare`."""
+    try:
+        with open_container(path) as container:
+            stream = _picture_of(container)
+            # Phones append depth and gain maps to a JPEG, which FFmpeg takes for further frames.
+            is_image = container.format.name.endswith(("_pipe", "image2"))
+            frames = _count_frames(container, stream)
+            _check_size(stream, is_clip=frames > 1 and not is_image)
+            if frames > 1 and not is_image:
+                return path
+            if frames == 1 and not container.streams.audio and not _has_alpha(stream):
+                return path
+    except NotMedia as error:
+        raise MediaError(f"it is not an image or a clip ({error})") from None
+    _write_ppm(_opaque(*frame_at(path, Request("still", 0, 0))), spare)
+    return spare
+
+
+def save_frame(path: Path, request: Request, box: Box, target: Path) -> None:
+    image = _opaque(*frame_at(path, request))
+    left, top, width, height = box
+    _write_ppm(image[_span(top, height, len(image)), _span(left, width, image.shape[1])], target)
+
+
+def _span(start: float, length: float, pixels: int) -> slice:
+    first = min(math.floor(start * pixels), pixels - 1)
+    return slice(first, max(first + 1, round((start + length) * pixels)))
+
+
+def _picture_of(container: InputContainer) -> av.VideoStream:
+    if stream := largest_picture(container):
+        return stream
+    if container.streams.audio:
+        raise MediaError("it has sound but no picture")
+    if container.streams.video:
+        raise MediaError("its picture is stored as tiles, as in HEIC; save it as JPEG")
+    raise NotMedia("it holds no picture")
+
+
+def _count_frames(container: InputContainer, stream: av.VideoStream) -> int:
+    """Without decoding. Headers may state no length, or a wrong one."""
+    count, first = 0, None
+    for packet in container.demux(stream):
+        count += packet.size > 0
+        if packet.dts is not None:
+            first = packet.dts if first is None else first
+            if (packet.dts - first) * packet.time_base > LONGEST_CLIP:
+                raise MediaError(f"it is longer than {LONGEST_CLIP} seconds; trim it, or index it")
+        if count > _MOST_FRAMES:
+            raise MediaError(f"it has more than {_MOST_FRAMES:,} frames; trim it, or index it")
+    return count
+
+
+def _check_size(stream: av.VideoStream, is_clip: bool) -> None:
+    codec = stream.codec_context
+    most = _MOST_MEGAPIXELS_IN_CLIP if is_clip else _MOST_MEGAPIXELS_IN_IMAGE
+    if codec is None:
+        raise MediaError("FFmpeg has no decoder for its codec")
+    if not codec.width:
+        raise MediaError(f"it is damaged, or has far more than {most} megapixels")
+    if codec.width * codec.height > most * 1_000_000:
+        raise MediaError(f"at {codec.width} × {codec.height}, it has more than {most} megapixels")
+
+
+def _has_alpha(stream: av.VideoStream) -> bool:
+    pixels = stream.codec_context.format
+    return not pixels or pixels.has_palette or any(part.is_alpha for part in pixels.components)
+
+
+def _opaque(picture: av.VideoFrame, display: Display) -> np.ndarray:
+    """Upright RGB. What is transparent becomes white, or black behind a light drawing."""
+    size = display.stored(display.fitted(_LONGEST_SIDE))
+    image = display.upright(Scaler()(picture, size, "rgba").to_ndarray())
+    colours, alpha = image[..., :3], image[..., 3:]
+    if alpha.min() == 255:
+        return colours
+    cover = alpha / np.float32(255)
+    drawn = colours * cover
+    background = 0 if drawn.mean() > _LIGHT * cover.mean() else 255
+    return (drawn + background * (1 - cover)).round().astype(np.uint8)
+
+
+def _write_ppm(image: np.ndarray, target: Path) -> None:
+    height, width = image.shape[:2]
+    target.write_bytes(b"P6\n%d %d\n255\n%b" % (width, height, image.tobytes()))

@@ -32,6 +32,7 @@ class BuiltIn:
     group: Group
     feature: Feature
     column: int
+    sound: tuple[str, float] | None = None
 
 
 BUILT_IN = {

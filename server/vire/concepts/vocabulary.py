@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from sqlalchemy import Connection
 
 from vire.analysis.confidence import from_bytes
-from vire.concepts.built_in import BUILT_IN, PAPERS
+from vire.concepts.built_in import BUILT_IN, PAPERS, BuiltIn
 from vire.concepts.taught.detectors import load_detectors
 from vire.errors import VireError
 from vire.search.snapshot import Snapshot
@@ -26,8 +26,21 @@ class Vocabulary:
         # The snapshot holds this; a cycle would keep its gigabytes until the next collection.
         self._snapshot: Snapshot = weakref.proxy(snapshot)
         self._taught = load_detectors(connection)
+        self.names: Sequence[str] = [*BUILT_IN, *self._taught]
         self._columns: LRUCache[str, np.ndarray] = LRUCache(_CACHED_COLUMNS)
         self._caching = threading.Lock()
+
+    @cached_property
+    def usual(self) -> Mapping[str, float]:
+        """Those that tell what a shot is about, and not how it was filmed or recorded."""
+        browsed = {name: own for name, own in BUILT_IN.items() if own.group in ("paper", "picture")}
+        typical = {own.feature: self._snapshot.typical(own.feature) for own in browsed.values()}
+        means = {f: from_bytes(rows).mean(axis=0) for f, rows in typical.items() if len(rows)}
+        return {
+            name: float(means[own.feature][own.column])
+            for name, own in browsed.items()
+            if own.feature in means
+        }
 
     def confidences(self, name: str) -> np.ndarray:
         with self._caching:
@@ -38,35 +51,30 @@ class Vocabulary:
                 self._columns[name] = column
         return column
 
-    def built_in_at(self, row: int) -> Mapping[str, float]:
-        part, place = self._snapshot.locate(row)
-        return {
-            name: float(from_bytes(column.rows[place, concept.column]))
-            for name, concept in BUILT_IN.items()
-            if (column := part.chunk.columns.get(concept.feature)) and not column.absent[place]
-        }
-
-    def mean(self, name: str) -> float:
-        return self._means[name]
-
-    @cached_property
-    def _means(self) -> dict[str, float]:
-        return {
-            n: float(np.nanmean(self._detect(n)))
-            for n in BUILT_IN
-            if self._snapshot.has(BUILT_IN[n].feature)
-        }
+    def within(self, name: str, rows: range) -> np.ndarray:
+        concept = BUILT_IN.get(name)
+        if concept is None or concept.sound:
+            return self.confidences(name)[rows.start : rows.stop]
+        part, first = self._snapshot.locate(rows.start)
+        column = part.chunk.columns.get(concept.feature)
+        if column is None or column.absent[first]:
+            return np.full(len(rows), np.nan, np.float32)
+        return from_bytes(column.rows[first : first + len(rows), concept.column])
 
     def _detect(self, name: str) -> np.ndarray:
         if concept := BUILT_IN.get(name):
-            stored = self._snapshot.scan(
-                concept.feature, 1, lambda _, rows: rows[:, concept.column]
-            )[0]
-            return np.where(stored < 0, np.float32(np.nan), from_bytes(stored))
+            return self._stored(concept)
         if detector := self._taught.get(name):
             return detector.confidences(self._snapshot)
-        near = difflib.get_close_matches(name.lower(), [*BUILT_IN, *self._taught], n=3)
-        advice = (
-            f"did you mean {' or '.join(near)}?" if near else "`vire concepts list` names them."
-        )
+        near = " or ".join(difflib.get_close_matches(name.lower(), self.names, n=3))
+        advice = f"did you mean {near}?" if near else "`vire concepts list` names them all."
         raise VireError(f"There is no concept {name!r}; {advice}")
+
+    def _stored(self, concept: BuiltIn) -> np.ndarray:
+        confidences = np.full(self._snapshot.size, np.nan, np.float32)
+        for part in self._snapshot.parts:
+            if column := part.chunk.columns.get(concept.feature):
+                known = self._snapshot.alive[part.rows] & ~column.absent
+                own = from_bytes(column.rows[:, concept.column])
+                np.copyto(confidences[part.rows], own, where=known)
+        return confidences

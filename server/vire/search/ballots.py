@@ -1,6 +1,6 @@
 """Putting a question to the experts, who work side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -14,6 +14,10 @@ from vire.search.samples import samples_of
 from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 
+# Beside a description, an example mostly reorders what fits it, and so a useless one does no harm.
+_EXAMPLE_WEIGHT = 0.02
+_EXAMPLE_LIFT = 5.0
+
 
 def hold_ballot(
     snapshot: Snapshot, connection: Connection, question: Question, scope: Scope
@@ -26,11 +30,30 @@ def hold_ballot(
     answers = [sub_queries.submit(expert.answer, snapshot, question) for expert in experts]
     examples = _on_examples(snapshot, connection, question, experts)
     levels = [examples, *([[vote]] for answer in answers for vote in answer.result())]
-    return [[[_weighed(vote, question) for vote in votes] for votes in level] for level in levels]
+    return _weighed(levels, question.weights) if question.weights else levels
 
 
-def _weighed(vote: Vote, question: Question) -> Vote:
-    return replace(vote, weight=vote.weight * question.weights.get(vote.expert, 1))
+def _weighed(levels: Ballot, factors: Mapping[str, float]) -> Ballot:
+    """Lifts multiply points, so more weight on the points that lead must mean less on lifts."""
+    votes = [vote for level in levels for own in level for vote in own]
+    leading = (
+        factors.get(max(votes, key=lambda vote: (vote.graded, vote.weight)).expert, 1)
+        if votes
+        else 1
+    )
+
+    def weighed(vote: Vote) -> Vote:
+        factor = factors.get(vote.expert, 1)
+        return replace(vote, weight=vote.weight * factor, lift=vote.lift * (factor / leading))
+
+    return [[list(map(weighed, own)) for own in level] for level in levels]
+
+
+def _as_example(votes: Sequence[Vote]) -> list[Vote]:
+    """An example counts the same whichever features it is compared by."""
+    total = sum(vote.weight for vote in votes)
+    shares = [(vote, vote.weight / total) for vote in votes]
+    return [replace(v, weight=_EXAMPLE_WEIGHT * s, lift=_EXAMPLE_LIFT * s) for v, s in shares]
 
 
 def _on_examples(
@@ -52,4 +75,4 @@ def _on_examples(
         if (own := [sample for sample, e in asked.items() if expert.name in e.features])
     ]
     opinions = [each.result() for each in work]
-    return [[votes[sample] for votes in opinions if sample in votes] for sample in asked]
+    return [_as_example([own[sample] for own in opinions if sample in own]) for sample in asked]

@@ -33,6 +33,13 @@ class Clause:
     worth: float = 1.0
     optional: bool = False
     """A stop word in some language: a shot that lacks it matches none the worse."""
+    word: str = ""
+    """As typed, if it stands for one word."""
+    stems: Collection[int] = ()
+
+    def count_at(self, row: int) -> float:
+        place = np.searchsorted(self.rows, row)
+        return float(self.counts[place]) if row in self.rows[place : place + 1] else 0.0
 
     @property
     def own_rows(self) -> np.ndarray:
@@ -52,7 +59,8 @@ class Lookup:
             if is_unspaced(run[0]):
                 yield from self._pairs(run)
             else:
-                yield self._word_or_near(run[0], is_name=run[0] in typed.names)
+                clause = self._word_or_near(run[0], is_name=run[0] in typed.names)
+                yield replace(clause, word=run[0])
 
     def phrase(self, words: Words) -> Clause:
         forms = [key(fold(word)) for word in words]
@@ -66,7 +74,14 @@ class Lookup:
         return replace(clause, optional=self._may_be_stop_word(word))
 
     def stems(self, stems: Collection[int]) -> Clause:
-        return self._clause(lambda index: index.positions(index.stemmed(stems), self._sources))
+        clause = self._clause(lambda index: index.positions(index.stemmed(stems), self._sources))
+        return replace(clause, stems=stems)
+
+    def beginnings(self, clause: Clause) -> np.ndarray:
+        """The rows in which it is spoken, or comes on screen."""
+        parts = zip(self._snapshot.parts, clause.positions, strict=True)
+        rows = (part.first_row + part.chunk.words.row[found] for part, found in parts)
+        return np.concatenate([np.empty(0, np.int64), *rows])
 
     def _pairs(self, run: Words) -> list[Clause]:
         pairs = [self.phrase(pair) for pair in pairwise(run)] or [self.phrase(run)]

@@ -19,6 +19,7 @@ from vire.store.generations import changes_since, current_generation
 CHUNK_ROWS = 1 << 16
 # Fewer are scanned before another thread has woken.
 _ROWS_WORTH_SHARING = 4096
+_TYPICAL_SHOTS = 4096
 
 _scanners = ThreadPoolExecutor(core_count(), "scan")
 
@@ -56,6 +57,7 @@ class Snapshot:
         self.generation = generation
         self.parts = parts
         self.size = parts[-1].rows.stop if parts else 0
+        self._typical: dict[Feature, np.ndarray] = {}
 
     @cached_property
     def alive(self) -> np.ndarray:
@@ -64,6 +66,10 @@ class Snapshot:
             for video in part.gone:
                 alive[part.rows][part.chunk.spans[video]] = False
         return alive
+
+    @cached_property
+    def shot_count(self) -> int:
+        return int(np.count_nonzero(self.alive))
 
     @cached_property
     def shot_ids(self) -> np.ndarray:
@@ -149,6 +155,16 @@ class Snapshot:
             if (column := part.chunk.columns.get(feature)) and not column.absent[place]:
                 found[row] = column.rows[place]
         return found
+
+    def typical(self, feature: Feature) -> np.ndarray:
+        """The values of a few thousand shots, enough to tell what is usual in the library."""
+        if feature not in self._typical:
+            # Chosen by id, so that they do not depend on how the snapshot came to be.
+            every = max(1, self.shot_count // _TYPICAL_SHOTS) | 1
+            rows = np.flatnonzero(self.alive & (self.shot_ids % every == 0))
+            values, present = self.gather(feature, rows[np.argsort(self.shot_ids[rows])])
+            self._typical[feature] = values[present]
+        return self._typical[feature]
 
     def gather(self, feature: Feature, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows' values, and which of them have the feature; the others are zero."""

@@ -9,14 +9,16 @@ import numpy as np
 class Vocabulary(Protocol):
     """The concepts of one snapshot."""
 
+    names: Sequence[str]
     papers: Sequence[str]
     """The 15 of the original VIRE."""
+
+    @property
+    def usual(self) -> Mapping[str, float]:
+        """The library's mean confidence in each concept that browsing may go by."""
 
     def confidences(self, name: str) -> np.ndarray:
         """float32 per row from 0 to 1, or NaN where the shot lacks what the detector needs."""
 
-    def built_in_at(self, row: int) -> Mapping[str, float]:
-        """One shot's confidences in the concepts that are not taught, as far as it has them."""
-
-    def mean(self, name: str) -> float:
-        """Of a built-in concept, over the library."""
+    def within(self, name: str, rows: range) -> np.ndarray:
+        """The same for some rows of one video, at less cost."""

@@ -25,6 +25,7 @@ from vire.web.routes import (
     status,
     transcripts,
     uploads,
+    video_concepts,
     videos,
 )
 
@@ -34,6 +35,7 @@ _ROUTES = (
     browse,
     uploads,
     concepts,
+    video_concepts,
     videos,
     transcripts,
     shots,

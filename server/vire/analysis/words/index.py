@@ -89,6 +89,13 @@ class WordIndex:
             found = found[(self._forms[self._term[after]] == form) & self._follows[after]]
         return found
 
+    def passages(self, positions: np.ndarray, reach: int) -> tuple[np.ndarray, np.ndarray]:
+        """A row of terms around each position, and which of them a phrase could reach from it."""
+        around = positions[:, None] + np.arange(-reach, reach + 1)
+        inside = around.clip(0, len(self._term) - 1)
+        breaks = np.cumsum(~self._follows[inside] & (around == inside), axis=1)
+        return self.terms[self._term[inside]], (breaks == breaks[:, [reach]]) & (around == inside)
+
     def stems_spoken_in(self, row: int) -> list[int]:
         terms = self.terms[self._term[(self.row == row) & (self.source != _ON_SCREEN)]]
         return list(dict.fromkeys(terms["stem"][~terms["stop"]].tolist()))

@@ -1,6 +1,8 @@
 """The paper's conceptual similarity: distance from a list of wanted and unwanted concepts."""
 
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +16,10 @@ from vire.search.vocabulary import Vocabulary
 
 _DECISIVE = 3
 _STEPS = 1 << 20
+# Many shots have any concept, so beside other evidence it reorders, and adds little of its own.
+_WEIGHT = 0.005
+_LIFT = 15.0
+_BROWSING_WEIGHT = 0.3
 
 
 class Concepts(Expert):
@@ -24,7 +30,11 @@ class Concepts(Expert):
         self._by_the_paper = by_the_paper
 
     def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
-        return [self._vote(snapshot, question.concepts, weight=2.0)] if question.concepts else []
+        if not question.concepts:
+            return []
+        vote = self._vote(snapshot, question.concepts, _WEIGHT)
+        nearness = np.maximum(vote.scores, 0).astype(np.float32) / _STEPS
+        return [replace(vote, lift=_LIFT * nearness**2)]
 
     def for_browsing(self, fusion: Fusion) -> Expert:
         return Concepts(by_the_paper=fusion == "borda")
@@ -33,14 +43,17 @@ class Concepts(Expert):
         rows = {sample: sample.row for sample in samples if sample.row is not None}
         chosen = {sample: self._decisive(snapshot.concepts, row) for sample, row in rows.items()}
         return {
-            s: self._vote(snapshot, wanted, weight=0.3) for s, wanted in chosen.items() if wanted
+            s: self._vote(snapshot, wanted, _BROWSING_WEIGHT)
+            for s, wanted in chosen.items()
+            if wanted
         }
 
     def _decisive(self, vocabulary: Vocabulary, row: int) -> dict[str, int]:
-        own = vocabulary.built_in_at(row)
-        if self._by_the_paper:
-            return most_decisive(own, {name: PRESENT for name in vocabulary.papers if name in own})
-        return most_decisive(own, {name: vocabulary.mean(name) for name in own})
+        usual = (
+            dict.fromkeys(vocabulary.papers, PRESENT) if self._by_the_paper else vocabulary.usual
+        )
+        own = {name: float(vocabulary.within(name, range(row, row + 1))[0]) for name in usual}
+        return most_decisive(own, {name: usual[name] for name in own if not math.isnan(own[name])})
 
     def _vote(self, snapshot: Snapshot, wanted: Mapping[str, int], weight: float) -> Vote:
         columns = {name: snapshot.concepts.confidences(name) for name in wanted}

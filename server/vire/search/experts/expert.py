@@ -21,11 +21,15 @@ class Vote:
     scores: np.ndarray
     """int32 per row: higher is better, ABSTAIN for no opinion. Keep them within a few million."""
     weight: float
-    """This and the next three shape weighted fusion; the paper's formula ignores them."""
+    """This and the next five shape weighted fusion; the paper's formula ignores them."""
     strength: np.ndarray | None = None
-    """From 0 to 1 per row, where a high rank does not always mean a good match."""
+    """A factor on `weight` per row, where a high rank does not always mean a good match."""
     breadth: float = 0.0
     """The share of a library that typically suits the question."""
+    graded: bool = False
+    """Whether the gaps between its scores say how sure it is of their order."""
+    lift: float | np.ndarray = 0.0
+    """The share by which it raises everyone's points: for each row, or else at its best rank."""
     damping: np.ndarray | None = None
     """From 0 to 1 per row: a factor on the points of all experts."""
     part: Part = "examples"

@@ -1,13 +1,21 @@
-"""More like these, and less like those."""
+"""More like these, and less like those: Rocchio's method on the embeddings."""
 
 import numpy as np
 
 from vire.analysis import meaning
+from vire.analysis.ranks import ABSTAIN
+from vire.errors import VireError
 from vire.search.cosines import cosine_scores
 from vire.search.experts.expert import Expert, Vote
 from vire.search.features import MEANING
 from vire.search.query import Question
 from vire.search.snapshot import Snapshot
+
+_WEIGHT = 0.016
+_LIFT = 16.0
+# Shots that were rejected still came near, so most of what they show is not at fault.
+_AWAY_FROM_IRRELEVANT = 0.3
+_DAMPING = 0.5
 
 
 class Feedback(Expert):
@@ -15,9 +23,55 @@ class Feedback(Expert):
     level = "visual"
 
     def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
-        rows = [snapshot.row_of(shot) for shot in question.feedback.relevant]
-        stored = snapshot.values(MEANING, rows)
-        if not stored:
+        marked = question.feedback
+        relevant, irrelevant = (
+            np.array(snapshot.rows_for(ids), np.int64)
+            for ids in (marked.relevant, marked.irrelevant)
+        )
+        if not len(relevant) + len(irrelevant):
             return []
-        direction = meaning.unit(meaning.decode(np.stack(list(stored.values()))).mean(axis=0))
-        return [Vote(self.name, cosine_scores(snapshot, direction[None])[0], 1.0, part="feedback")]
+        towards, away = _direction(snapshot, relevant), _direction(snapshot, irrelevant)
+        if len(relevant) and towards is None:
+            raise VireError("Feedback compares pictures, and these relevant shots have none.")
+        if towards is not None and away is not None:
+            towards -= _AWAY_FROM_IRRELEVANT * away
+        liked, disliked = _scores(snapshot, towards, away)
+        lead = np.maximum(_deviations(disliked) - np.maximum(_deviations(liked), 0), 0)
+        damping = np.exp(-_DAMPING * lead)
+        damping[relevant] = 1
+        vote = Vote(
+            self.name,
+            liked,
+            _WEIGHT,
+            lift=_LIFT,
+            damping=damping,
+            part="feedback",
+            vetoed=irrelevant,
+            distinct=relevant,
+        )
+        return [vote]
+
+
+def _direction(snapshot: Snapshot, rows: np.ndarray) -> np.ndarray | None:
+    """From the middle of the library to the middle of these shots."""
+    stored, present = snapshot.gather(MEANING, rows)
+    if not present.any():
+        return None
+    typical = snapshot.typical(MEANING)
+    return meaning.decode(stored[present].mean(axis=0) - typical.sum(axis=0) / max(len(typical), 1))
+
+
+def _scores(snapshot: Snapshot, *directions: np.ndarray | None) -> list[np.ndarray]:
+    """In one scan. Without a direction, all abstain."""
+    given = [meaning.unit(each) for each in directions if each is not None]
+    found = iter(cosine_scores(snapshot, np.stack(given)) if given else ())
+    silent = np.full(snapshot.size, ABSTAIN, np.int32)
+    return [silent if each is None else next(found) for each in directions]
+
+
+def _deviations(scores: np.ndarray) -> np.ndarray:
+    """Above the mean; 0 for abstentions."""
+    voted, values = scores != ABSTAIN, scores.astype(np.float32)
+    if not voted.any():
+        return np.zeros_like(values)
+    return (values - values.mean(where=voted)) / (values.std(where=voted) or 1) * voted

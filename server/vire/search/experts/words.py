@@ -1,6 +1,7 @@
 """Spoken and written words, by TF-IDF."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,12 +9,15 @@ import numpy as np
 from vire.analysis.ranks import ABSTAIN
 from vire.analysis.transcript import SOURCES, SPOKEN, Source
 from vire.analysis.words.syntax import Typed, Words, parse
+from vire.analysis.words.tokens import fold, is_unspaced, key
 from vire.search.clauses import Clause, Lookup
-from vire.search.experts.expert import Expert, Vote
+from vire.search.experts.expert import Expert, Part, Vote
 from vire.search.query import Question
+from vire.search.quotations import TypedWord, likeness
 from vire.search.quotes import find_quote
 from vire.search.samples import Sample
 from vire.search.snapshot import Snapshot
+from vire.search.tf_idf import Matching, rarity_of, tf_idf
 
 _SOURCES: dict[str, Sequence[Source]] = {
     "all": SOURCES,
@@ -24,6 +28,12 @@ _STEPS = 1 << 18
 _MOST_EXAMPLE_WORDS = 40
 # A full match of the words outranks the best picture, which is only ever a best guess.
 _WEIGHT = 1.5
+_LIFT = 3.0
+# In a quotation, beside the rarity of other words.
+_STOP_WORD_WEIGHT = 0.25
+_CHARACTER_WEIGHT = 0.5
+_LEAST_GOOD_SHARE = 0.6
+_TUNE = [0.4, 1.0, 2.0]
 
 
 class SpokenAndWritten(Expert):
@@ -34,8 +44,8 @@ class SpokenAndWritten(Expert):
         if question.words_in not in _SOURCES:
             return []
         lookup = Lookup(snapshot, _SOURCES[question.words_in])
-        texts = {False: question.text, True: question.words}
-        return [self._typed(snapshot, lookup, parse(t), meant) for meant, t in texts.items() if t]
+        texts: dict[Part, str | None] = {"text": question.text, "words": question.words}
+        return [self._typed(snapshot, lookup, parse(t), part) for part, t in texts.items() if t]
 
     def resemble(self, snapshot: Snapshot, samples: Sequence[Sample]) -> dict[Sample, Vote]:
         lookup, votes = Lookup(snapshot, SPOKEN), {}
@@ -43,36 +53,46 @@ class SpokenAndWritten(Expert):
             part, place = snapshot.locate(row)
             if stems := part.chunk.words.stems_spoken_in(place)[:_MOST_EXAMPLE_WORDS]:
                 clauses = [lookup.stems([stem]) for stem in stems]
-                scores, share, _ = tf_idf(snapshot, clauses)
-                quote = partial(find_quote, snapshot, clauses)
-                votes[sample] = Vote(self.name, _in_steps(scores), 1.0, np.sqrt(share), quote=quote)
+                found, quote = tf_idf(snapshot, clauses), partial(find_quote, snapshot, clauses)
+                scores = _in_steps(found.scores)
+                votes[sample] = Vote(self.name, scores, 1.0, np.sqrt(found.share), quote=quote)
         return votes
 
-    def _typed(self, snapshot: Snapshot, lookup: Lookup, typed: Typed, meant: bool) -> Vote:
-        """`meant` says that these are surely words, and not a description of the picture."""
+    def _typed(self, snapshot: Snapshot, lookup: Lookup, typed: Typed, part: Part) -> Vote:
         required = [lookup.phrase(words) for words in typed.phrases]
         clauses = [*required, *_loose_clauses(lookup, typed)]
-        scores, share, rarity = tf_idf(snapshot, clauses)
-        strength = _strength(share, rarity)
+        found, verbatim = tf_idf(snapshot, clauses), None
+        scores = found.scores.copy()
         if len(typed.loose) > 1:
             # The very words in the very order count once more.
-            clauses.insert(0, lookup.phrase(typed.loose))
-            scores += tf_idf(snapshot, clauses[:1])[0]
-            strength[clauses[0].own_rows] = 1
+            verbatim = lookup.phrase(typed.loose)
+            scores += tf_idf(snapshot, [verbatim]).scores
         for clause in required:
             scores *= np.bincount(clause.rows, minlength=snapshot.size)
         vetoed = [_excluded(lookup, words).own_rows for words in typed.excluded]
-        matching = int(np.count_nonzero(scores)) / max(snapshot.size, 1)
-        return Vote(
+        beginnings = np.concatenate([np.empty(0, np.int64), *map(lookup.beginnings, clauses)])
+        vote = Vote(
             self.name,
             _in_steps(scores),
             _WEIGHT,
-            strength=None if meant else strength,
-            # When words are surely meant, every match is wanted, however many there are.
-            breadth=2 * matching if meant or required else 0,
-            part="words" if meant else "text",
+            # Every match is wanted, however many there are.
+            breadth=2 * int(np.count_nonzero(scores)) / max(snapshot.size, 1),
+            part=part,
             vetoed=np.concatenate(vetoed) if vetoed else None,
-            quote=partial(find_quote, snapshot, clauses),
+            distinct=beginnings,
+            good=lambda row: bool(required) or found.share[row] >= _LEAST_GOOD_SHARE,
+            explain=lambda row: _explained(clauses, verbatim, row),
+            quote=partial(find_quote, snapshot, [verbatim, *clauses] if verbatim else clauses),
+        )
+        if part == "words" or required:
+            return vote
+        quoted = _as_quotation(snapshot, lookup, typed, clauses, found, verbatim)
+        return replace(
+            vote,
+            strength=quoted,
+            breadth=0,
+            lift=_LIFT * np.maximum(np.minimum(found.rarity / 2, 1) * np.sqrt(found.share), quoted),
+            distinct=beginnings[found.share[beginnings] >= _LEAST_GOOD_SHARE],
         )
 
 
@@ -90,40 +110,49 @@ def _excluded(lookup: Lookup, words: Words) -> Clause:
     return inflected if len(words) == 1 and len(inflected.rows) else lookup.phrase(words)
 
 
-def _strength(share: np.ndarray, rarity: np.ndarray) -> np.ndarray:
-    """One word of a description, spoken by chance, must not bury the right picture.
+def _as_quotation(
+    snapshot: Snapshot,
+    lookup: Lookup,
+    typed: Typed,
+    clauses: Sequence[Clause],
+    found: Matching,
+    verbatim: Clause | None,
+) -> np.ndarray:
+    """From 0 to 1 per row: how far these words, which may be a description, stand on their own.
 
-    Words that are together far too rare for chance are a quotation, even if others are missing.
+    They do where they are mostly there, in order, and together too rare for chance. Other
+    matches only lift what the picture suggests, so a common word cannot bury the right shot.
     """
-    beyond_chance = np.clip((rarity - 1.2) / 0.6, 0, 1)
-    return np.maximum(share**3, beyond_chance * np.sqrt(share))
+    by_word = {clause.word: clause for clause in clauses}
+    words = [_typed_word(snapshot, word, by_word.get(word)) for word in typed.loose]
+    alike = likeness(snapshot, words, clauses, found.scores) if words else found.share
+    # Each further word makes a chance meeting of common ones more likely somewhere.
+    rarity = found.rarity - 0.25 * (sum(not clause.optional for clause in clauses) - 1)
+    if verbatim:
+        rows = verbatim.own_rows
+        alike[rows] = 1
+        as_a_whole = rarity_of(snapshot, verbatim) + 0.1 * (len(words) - 2)
+        rarity[rows] = np.maximum(rarity[rows], as_a_whole)
+    beyond_chance = np.clip(2 * rarity - 1, 0.4, 1) ** 2
+    quoted = np.clip((alike - _TUNE[0]) / (_TUNE[1] - _TUNE[0]), 0, 1) ** _TUNE[2]
+    # Without the floor, matches in sound-only files, which no picture suggests, would all tie.
+    return beyond_chance * quoted + 0.01 * found.share
 
 
-def tf_idf(
-    snapshot: Snapshot, clauses: Sequence[Clause]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each row: its score, the share of the query that it matches, and that match's rarity.
-
-    A word that occurs in one shot alone has a rarity of 1.
-    """
-    scores, matched, asked = np.zeros((3, snapshot.size), np.float32)
-    shots, asked_of_all = int(np.count_nonzero(snapshot.alive)), 0.0
-    for clause in clauses:
-        rarity = float(np.log1p(shots / max(len(clause.own_rows), 1)) / np.log1p(max(shots, 1)))
-        weight = clause.worth * rarity
-        scores[clause.rows] += weight * _frequency(clause.counts, snapshot.wordiness[clause.rows])
-        matched[clause.rows] += weight * np.minimum(clause.counts, 1)
-        if clause.optional:
-            asked[clause.rows] += rarity * np.minimum(clause.counts, 1)
-        else:
-            asked_of_all += rarity
-    return scores, matched / np.maximum(asked + asked_of_all, 1e-9), matched
+def _typed_word(snapshot: Snapshot, word: str, clause: Clause | None) -> TypedWord:
+    if is_unspaced(word):
+        return TypedWord(key(fold(word)), (), _CHARACTER_WEIGHT)
+    assert clause
+    weight = _STOP_WORD_WEIGHT if clause.optional else rarity_of(snapshot, clause)
+    return TypedWord(key(fold(word)), clause.stems, weight)
 
 
-def _frequency(counts: np.ndarray, wordiness: np.ndarray) -> np.ndarray:
-    """BM25's, with its usual constants. The cap keeps any shot above its mere neighbours."""
-    saturated = 2.2 * counts / (counts + 1.2 * (0.25 + 0.75 * np.minimum(wordiness, 5)))
-    return np.where(counts < 1, counts, saturated)
+def _explained(clauses: Sequence[Clause], verbatim: Clause | None, row: int) -> str:
+    if verbatim and verbatim.count_at(row) >= 1:
+        return "the very words"
+    counts = [clause.count_at(row) for clause in clauses if len(clause.rows) or not clause.optional]
+    own = sum(count >= 1 for count in counts)
+    return f"{own} of {len(counts)} terms" if own else "said nearby"
 
 
 def _in_steps(scores: np.ndarray) -> np.ndarray:

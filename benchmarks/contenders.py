@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.common import run_quietly
 from vire.settings import load_settings
 
-SETS = {"films": "films", "msrvtt": "msrvtt/videos"}
+SETS = {"films": "films", "msrvtt": "msrvtt/videos", "coco": "coco"}
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import argument_parser, median_seconds, print_table, run_quietly
-from benchmarks.contenders import SETS, Contenders, index_command, onnx_model, without_database
+from benchmarks.contenders import Contenders, index_command, onnx_model, without_database
+
+TIMED = ["films", "msrvtt"]
 
 
 def warm_caches(data: Path) -> None:
@@ -28,7 +30,7 @@ def compare(contenders: Contenders, runs: int) -> list[object]:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
+    parser.add_argument("--sets", nargs="+", choices=TIMED, default=TIMED)
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     warm_caches(arguments.data)

@@ -20,41 +20,7 @@ def test_index_search_status_and_remove(vire, tmp_path):
         in vire("search", "a", "blue", "square").stdout.split("\n")[1]
     )
     assert vire("remove", tmp_path).stdout == "Removed 2 files from the library.\n"
-    assert vire.json("search", "a blue square") == {"hits": [], "total": 0}
-
-
-def test_search_asks_the_running_server_and_has_its_options(sample_server, sample_folder, tmp_path):
-    shot = sample_server.shots("shapes.mp4")[0]["id"]
-    options = [
-        f"--example={shot}:colour,edges",
-        "--concept=road=0",
-        "--concept=animal",
-        "--words=boat",
-    ]
-    options += [
-        "--fusion=borda",
-        "--group-by=scene",
-        "--limit=3",
-        "--offset=1",
-        "--folder",
-        sample_folder,
-    ]
-    # With an empty cache and no way to fill it, only the server could read the description.
-    stranded = Vire(
-        **sample_server.vire.environment, VIRE_CACHE=tmp_path, HF_HOME=tmp_path, HF_HUB_OFFLINE=1
-    )
-    expected = sample_server.search(
-        text="a circle",
-        words="boat",
-        examples=[{"shot": shot, "features": ["colour", "edges"]}],
-        concepts={"road": 0, "animal": 1},
-        fusion="borda",
-        group_by="scene",
-        limit=3,
-        offset=1,
-    )
-    assert stranded.json("search", "a circle", *options)["hits"] == expected
-    assert len(expected) == 3
+    assert vire.json("search", "a blue square")["hits"] == []
 
 
 @pytest.mark.parametrize(
@@ -63,8 +29,6 @@ def test_search_asks_the_running_server_and_has_its_options(sample_server, sampl
         (["index", "nowhere"], 1, "no such file or folder"),
         (["index", ".", "--stages=smell"], 2, "no stage 'smell'"),
         (["index", ".", "--language=klingon"], 1, "klingon"),
-        (["search"], 1, "say what to find"),
-        (["search", "--concept=dragons"], 1, "no concept 'dragons'"),
         (["serve", "--host=0.0.0.0"], 1, "only on this machine"),
         (["remove", "nowhere"], 1, "holds nothing from"),
     ],

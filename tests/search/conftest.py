@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from vire.analysis import meaning
+from vire.analysis.transcript import Segment
 from vire.analysis.words import block
 from vire.concepts import picture
 from vire.concepts.vocabulary import Vocabulary
@@ -20,6 +21,11 @@ from vire.store.videos import Facts, save_facts
 SHOT_SECONDS = 4
 
 
+def cues(*texts, language=None):
+    """One in each shot, with pauses between that end the speaker's turn."""
+    return [Segment(4 * n + 1, 4 * n + 2, text, language) for n, text in enumerate(texts) if text]
+
+
 class MadeUpLibrary:
     """Videos written straight to the database, with coarse random features that often tie."""
 
@@ -30,14 +36,31 @@ class MadeUpLibrary:
         self.rows = {}
         """By shot id, each feature's values."""
 
-    def add(self, shots, name="a.mp4", video=None, without=(), takes=None, scenes=None, **texts):
-        """Returns the ids of the video and of its shots. `texts` are segments by source."""
+    def add(
+        self,
+        shots,
+        name="a.mp4",
+        video=None,
+        without=(),
+        takes=None,
+        scenes=None,
+        given=None,
+        **texts,
+    ):
+        """Returns the ids of the video and of its shots.
+
+        `given` are rows by feature, in place of random ones; `texts` are segments by source.
+        """
         takes = takes or range(shots)
         new = [
             NewShot(t, SHOT_SECONDS * n, SHOT_SECONDS * (n + 1), 0, b"")
             for n, t in enumerate(takes)
         ]
-        made = {f: rows for f, rows in self._features(shots).items() if f not in without}
+        made = {
+            f: rows
+            for f, rows in (self._features(shots) | (given or {})).items()
+            if f not in without
+        }
         with self.database.write() as connection:
             video = video or self._place(connection, name)
             facts = Facts("video", SHOT_SECONDS * shots, 16, 9, "25", 0, None, True, shots)
@@ -54,8 +77,14 @@ class MadeUpLibrary:
         self.rows |= {i: {f.name: rows[n] for f, rows in made.items()} for n, i in enumerate(ids)}
         return video, ids
 
+    def results(self, scope=OWNER, **query):
+        return search(self.live, Query(**query), scope)
+
     def search(self, scope=OWNER, **query):
-        return search(self.live, Query(**query), scope).hits
+        return self.results(scope, **query).hits
+
+    def width(self, feature):
+        return self._features(1)[feature].shape[1]
 
     def found(self, **query):
         return [hit.shot for hit in self.search(**query)]
@@ -69,6 +98,7 @@ class MadeUpLibrary:
             features.EDGES: coarse(3),
             features.MOTION: coarse(2),
             features.CONCEPTS: self.random.choice([110, 125, 160], (shots, len(picture.NAMES))),
+            features.FACES: self.random.choice([0, 1, 160], (shots, 2)),
             features.MEANING: meaning.encode(meaning.unit(self.random.normal(size=(shots, 768)))),
         }
 

@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
+from tests.search.conftest import cues
 from vire.analysis.confidence import from_bytes
 from vire.analysis.transcript import Segment
-from vire.concepts.built_in import PAPERS as CONCEPT_NAMES
+from vire.concepts import picture
 from vire.errors import NotFound, VireError
 from vire.search import features
+
+CONCEPT_NAMES = ["people", "building", "road", "vegetation", "animal", "aircraft", "weather-news"]
 
 
 def papers_order(library, shots, examples, concepts, word_counts):
@@ -24,7 +27,7 @@ def papers_order(library, shots, examples, concepts, word_counts):
         ]
         levels.append(np.min([rankdata(each) for each in summed], axis=0))
     if concepts:
-        columns = [CONCEPT_NAMES.index(name) for name in concepts]
+        columns = [picture.NAMES.index(name) for name in concepts]
         confidences = np.array([library.rows[shot]["concepts"][columns] for shot in shots])
         distances = np.abs(from_bytes(confidences) - np.array(list(concepts.values())))
         levels.append(distances.sum(axis=1).round(3))
@@ -96,11 +99,50 @@ def test_a_group_is_shown_by_its_best_shot(library, group_by):
     assert len(firsts) == (9 if group_by == "scene" else 3)
 
 
-def test_the_folder_filter_takes_whole_names(library):
-    _, inside = library.add(2, name="trip/a.mp4")
-    library.add(2, name="trip-2/b.mp4")
-    found = library.found(concepts={"road": 1}, filters={"folder": str(library.folder / "trip")})
-    assert sorted(found) == inside
+def test_weights_shift_the_balance_and_zero_switches_off(library):
+    _, ids = library.add(300)
+    query = {"picture": "a dog", "examples": [{"shot": ids[0], "features": ["colour"]}]}
+    assert library.found(**query)[0] != ids[0]
+    assert library.found(weights={"colour": 100}, **query)[0] == ids[0]
+    assert library.found(weights={"picture": 0.01}, **query)[0] == ids[0]
+    assert library.found(weights={"colour": 0}, **query) == library.found(picture="a dog")
+    with pytest.raises(VireError, match="no expert 'smell'"):
+        library.found(weights={"smell": 2}, **query)
+
+
+def test_a_concept_reorders_what_fits_the_description_and_does_not_replace_it(library):
+    library.add(300)
+    described = library.found(picture="a dog", limit=300)
+    hits = library.search(picture="a dog", concepts={"road": 1}, limit=5)
+    assert all(hit.why["concepts"].detail == "road 96%" for hit in hits)
+    assert all(described.index(hit.shot) < 30 for hit in hits)
+
+
+def test_a_hit_says_what_each_expert_gave(library):
+    _, ids = library.add(40, subtitles=cues("a small dog barks"))
+    (hit,) = library.search(text="small dog barks", examples=[{"shot": ids[0]}], limit=1)
+    assert set(hit.why) == {"picture", "words", "meaning", "colour", "edges"}
+    assert sum(reason.share for reason in hit.why.values()) == pytest.approx(1, abs=0.01)
+    assert hit.why["meaning"].share > hit.why["colour"].share > hit.why["edges"].share
+    assert (hit.why["words"].detail, hit.why["meaning"].detail) == ("the very words", "cosine 1.00")
+
+
+@pytest.mark.parametrize(
+    ("query", "doubt"),
+    [
+        ({"words": "small dog"}, None),
+        ({"words": "small giraffe"}, "The words are not all found together"),
+        ({"words": '"dog small"', "concepts": {"road": 1}}, "The words are not all found"),
+        ({"concepts": {"road": 1}}, None),
+        ({"concepts": dict.fromkeys(CONCEPT_NAMES[2:7], 1)}, "No shot clearly has these concepts"),
+        ({"words": "dog", "then": [{"words": "cat zebra"}]}, "In step 2, the words"),
+    ],
+)
+def test_it_says_when_nothing_is_a_good_match_on_every_page(library, query, doubt):
+    library.add(8, subtitles=cues("a small dog", "a cat"))
+    for offset in (0, 5):
+        notice = library.results(offset=offset, **query).notice
+        assert notice.startswith(doubt) if doubt else notice is None
 
 
 def test_examples_must_exist_and_have_the_feature(library):

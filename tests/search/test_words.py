@@ -1,13 +1,9 @@
 import pytest
 
+from tests.search.conftest import cues
 from vire.analysis.transcript import Segment
 from vire.search.scope import Scope
 from vire.store.generations import remove_videos
-
-
-def cues(*texts, language=None):
-    """One in each shot, with pauses between that end the speaker's turn."""
-    return [Segment(4 * n + 1, 4 * n + 2, text, language) for n, text in enumerate(texts) if text]
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """A search, as REST and the command line state it."""
 
+import re
+from calendar import monthrange
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
@@ -8,6 +10,7 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -73,10 +76,24 @@ class Range(Strict):
 
 
 class Period(Strict):
-    """Both days are included."""
+    """Both days are included. A year or a month, such as 1971-08, stands for all its days."""
 
     min: date | None = None
     max: date | None = None
+
+    @field_validator("min", "max", mode="before", json_schema_input_type=str | None)
+    @classmethod
+    def _whole(cls, given: Any, info: ValidationInfo) -> Any:
+        # Left alone, a year would be read as seconds since 1970.
+        match = None if given is None else re.fullmatch(r"(\d{4})(-\d\d)?(-\d\d)?", str(given))
+        if given is not None and not match:
+            raise ValueError("write a date as 1971, 1971-08 or 1971-08-02")
+        if not match or match[3]:
+            return given
+        first = date.fromisoformat(f"{match[1]}{match[2] or '-01'}-01")
+        month = first.month if match[2] else 12
+        last = date(first.year, month, monthrange(first.year, month)[1])
+        return first if info.field_name == "min" else last
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

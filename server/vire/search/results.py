@@ -77,6 +77,7 @@ class Hit(StepHit):
 class Results(BaseModel):
     hits: list[Hit]
     total: int
+    generation: int = Field(description="Pages with the same one come from the same library.")
     notice: str | None = Field(description="Set when the hits are only the nearest, and not good.")
 
 

@@ -41,6 +41,7 @@ def search(live: LiveSnapshot, query: Query, scope: Scope) -> Results:
         return Results(
             hits=shape_hits(connection, snapshot, found, scope),
             total=len(listing) - len(ranked) + len(shown),
+            generation=snapshot.generation,
             notice=notice,
         )
 

@@ -5,12 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from vire.analysis import meaning
+from vire.models.picture.encoders import model_name
 from vire.search.cosines import as_cosine, cosine_scores
 from vire.search.experts.expert import Expert, Vote
 from vire.search.features import MEANING
 from vire.search.query import Fusion
 from vire.search.samples import Sample
 from vire.search.snapshot import Snapshot
+
+# A photograph's nearest among a hundred unrelated shots seldom gets this far.
+_LEAST_ALIKE = {"google/siglip2-base-patch16-224": 0.66}
 
 
 class Meaning(Expert):
@@ -28,6 +32,11 @@ class Meaning(Expert):
         return dict(zip(usable, map(self._vote, cosine_scores(snapshot, directions)), strict=True))
 
     def _vote(self, scores: np.ndarray) -> Vote:
+        least = _LEAST_ALIKE.get(model_name())
         return Vote(
-            self.name, scores, 1.0, explain=lambda row: f"cosine {as_cosine(scores[row]):.2f}"
+            self.name,
+            scores,
+            1.0,
+            good=(lambda row: bool(as_cosine(scores[row]) >= least)) if least else None,
+            explain=lambda row: f"cosine {as_cosine(scores[row]):.2f}",
         )

@@ -1,10 +1,46 @@
 """SMPTE timecode. Drop-frame, written with a semicolon, skips labels and never frames."""
 
+import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-_LABEL = re.compile(r"(\d\d):(\d\d):(\d\d)([:;.])(\d{2,3})")
+STANDARD_RATES = {
+    "23.976": Fraction(24000, 1001),
+    "24": Fraction(24),
+    "25": Fraction(25),
+    "29.97": Fraction(30000, 1001),
+    "30": Fraction(30),
+    "48": Fraction(48),
+    "50": Fraction(50),
+    "59.94": Fraction(60000, 1001),
+    "60": Fraction(60),
+}
+
+_LABEL = re.compile(r"(\d\d):(\d\d):(\d\d)([:;.])(\d{2,3})", re.ASCII)
+# Files of variable rate often state the resolution of their timestamps in its place.
+_HIGHEST_RATE = 240
+
+
+def tidy_rate(stated: Fraction) -> Fraction | None:
+    """The standard rate that a file means by 2997/100. None if it cannot be a frame rate."""
+    if not 1 <= stated <= _HIGHEST_RATE:
+        return None
+    return next((r for r in STANDARD_RATES.values() if abs(stated / r - 1) < 2e-5), stated)
+
+
+def nearest_standard(rate: Fraction) -> Fraction:
+    """The one that shows its frames most evenly: 30 for 15, and 60 for 120."""
+
+    def misfit(standard: Fraction) -> tuple[Fraction, Fraction]:
+        ratio = max(standard / rate, rate / standard)
+        return abs(ratio - round(ratio)) / ratio, abs(standard - rate)
+
+    return min(STANDARD_RATES.values(), key=misfit)
+
+
+def can_drop(rate: Fraction) -> bool:
+    return rate in (STANDARD_RATES["29.97"], STANDARD_RATES["59.94"])
 
 
 @dataclass(frozen=True)
@@ -21,21 +57,55 @@ class Timecodes:
         """A missing or malformed label counts as zero."""
         if not (found := _LABEL.fullmatch(label or "")):
             return cls(rate)
-        hours, minutes, seconds, frames = map(int, found.group(1, 2, 3, 5))
         labels = cls(rate, found[4] != ":" and round(rate) in (30, 60))
-        minutes += 60 * hours
-        skipped = labels._dropped * (minutes - minutes // 10)
-        first = (60 * minutes + seconds) * labels._per_second + frames - skipped
-        return cls(rate, labels.drop_frame, first)
+        return cls(rate, labels.drop_frame, labels._count(*map(int, found.group(1, 2, 3, 5))))
+
+    def frame_at(self, seconds: float) -> int:
+        """Counted from the video's first."""
+        return round(seconds * float(self.rate))
 
     def at(self, seconds: float) -> str:
-        frame = self.first + round(seconds * float(self.rate))
-        per_minute = 60 * self._per_second - self._dropped
-        tens, rest = divmod(frame, 10 * per_minute + self._dropped)
-        frame += self._dropped * (9 * tens + max(0, rest - self._dropped) // per_minute)
-        whole, frames = divmod(frame, self._per_second)
-        clock = f"{whole // 3600 % 24:02}:{whole // 60 % 60:02}:{whole % 60:02}"
+        return self.label(self.frame_at(seconds))
+
+    def label(self, frame: int, wrap: bool = True) -> str:
+        """Without `wrap`, the hours count on past midnight."""
+        hours, minutes, seconds, frames = self._fields(frame)
+        clock = f"{hours % 24 if wrap else hours:02}:{minutes:02}:{seconds:02}"
         return f"{clock}{';' if self.drop_frame else ':'}{frames:02}"
+
+    def seconds_at(self, label: str) -> float | None:
+        """When the label next comes, whatever its separator. None if no frame could have it."""
+        if not (found := _LABEL.fullmatch(label)):
+            return None
+        hours, minutes, seconds, frames = map(int, found.group(1, 2, 3, 5))
+        frame = (self._count(hours, minutes, seconds, frames) - self.first) % self.per_day
+        is_real = self._fields(frame)[1:] == (minutes, seconds, frames)
+        return float(frame / self.rate) if is_real else None
+
+    def recounted(self, frame: int, rate: Fraction) -> "Timecodes":
+        """Labels at another rate that begin at this frame's, or just after it."""
+        hours, minutes, seconds, frames = self._fields(frame)
+        other = Timecodes(rate, self.drop_frame and can_drop(rate))
+        scaled = math.ceil(frames * other._per_second / self._per_second)
+        return Timecodes(rate, other.drop_frame, other._count(hours, minutes, seconds, scaled))
+
+    @property
+    def per_day(self) -> int:
+        return self._count(24, 0, 0, 0)
+
+    def _count(self, hours: int, minutes: int, seconds: int, frames: int) -> int:
+        minutes += 60 * hours
+        skipped = self._dropped * (minutes - minutes // 10)
+        return (60 * minutes + seconds) * self._per_second + frames - skipped
+
+    def _fields(self, frame: int) -> tuple[int, int, int, int]:
+        frame += self.first
+        per_second, dropped = self._per_second, self._dropped
+        per_minute = 60 * per_second - dropped
+        tens, rest = divmod(frame, 10 * per_minute + dropped)
+        frame += dropped * (9 * tens + max(0, rest - dropped) // per_minute)
+        whole, frames = divmod(frame, per_second)
+        return whole // 3600, whole // 60 % 60, whole % 60, frames
 
     @property
     def _per_second(self) -> int:

@@ -1,0 +1,1 @@
+"""Cutting clips out of files and encoding them, in a child process."""

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vire.analysis.timecode import Timecodes
+from vire.analysis.timecode import Timecodes, nearest_standard, tidy_rate
 
 NTSC = Fraction(30000, 1001)
 
@@ -31,3 +31,17 @@ def test_labels(first, rate, frame, label):
 def test_a_label_reads_back_as_its_frame(frame, rate, drop_frame):
     label = Timecodes(rate, drop_frame).at(float(frame / rate))
     assert Timecodes.starting_at(label, rate).first == frame
+
+
+@given(st.integers(0, 2_589_407), st.integers(0, 500_000), st.booleans())
+def test_a_typed_label_finds_its_frame_even_past_midnight(first, frame, drop_frame):
+    labels = Timecodes(NTSC, drop_frame, first)
+    assert labels.frame_at(labels.seconds_at(labels.label(frame))) == frame
+
+
+@pytest.mark.parametrize(
+    ("stated", "standard"),
+    [("2997/100", NTSC), ("15", 30), ("25/2", 25), ("120", 60), ("179/6", NTSC), ("12", 24)],
+)
+def test_a_timeline_takes_the_standard_rate_that_suits_its_footage(stated, standard):
+    assert nearest_standard(tidy_rate(Fraction(stated))) == standard

@@ -104,7 +104,11 @@ class _Items:
         if medium in self._described:
             return f'<file id="{name}"/>\n'
         self._described.add(medium)
-        source, labels, held = medium.source, self._media.labels(event), self._media.contents[medium]
+        source, labels, held = (
+            medium.source,
+            self._media.labels(event),
+            self._media.contents[medium],
+        )
         parts = [_values(name=source.name)]
         if medium.path:
             parts.append(_values(pathurl=medium.path.as_uri().replace(":///", "://localhost/", 1)))
@@ -136,7 +140,9 @@ def _outputs() -> str:
         _tag("group", _values(index=n, numchannels=1, downmix=0), _tag("channel", _values(index=n)))
         for n in (1, 2)
     )
-    return _values(numOutputChannels=2) + _tag("format", _samples(48_000)) + _tag("outputs", *groups)
+    return (
+        _values(numOutputChannels=2) + _tag("format", _samples(48_000)) + _tag("outputs", *groups)
+    )
 
 
 def _picture(rate: Fraction, size: tuple[int, int]) -> str:

@@ -7,7 +7,7 @@ from vire.exports import chapters, listings
 from vire.exports.edl import write_edl
 from vire.exports.fcp_xml import write_fcp_xml
 from vire.exports.request import ListExport, ListFormat
-from vire.exports.selection import select
+from vire.exports.selection import Selection, select
 from vire.exports.text import file_stem
 from vire.exports.timeline import Timeline, lay_out
 from vire.search.live import LiveSnapshot
@@ -31,7 +31,7 @@ class Written:
     name: str
     media_type: str
     data: bytes
-    timeline: Timeline
+    selection: Selection
 
 
 def _write_otio(timeline: Timeline) -> str:
@@ -58,7 +58,9 @@ def write_list(live: LiveSnapshot, export: ListExport, scope: Scope) -> Written:
         with live.database.read() as connection:
             clips = listings.records(connection, timeline, scope)
         as_table = export.format == "csv"
-        text = listings.write_table(clips) if as_table else listings.write_json(timeline.title, clips)
+        text = (
+            listings.write_table(clips) if as_table else listings.write_json(timeline.title, clips)
+        )
     suffix, media_type = FILE_TYPES[export.format]
     name = file_stem(timeline.title) + suffix
-    return Written(name, media_type, text.encode(errors="replace"), timeline)
+    return Written(name, media_type, text.encode(errors="replace"), timeline.selection)

@@ -27,7 +27,10 @@ class Export(Strict):
         default=None, description="Of the timeline and of the file."
     )
     handles: float = Field(
-        default=0, ge=0, le=600, description="Seconds added at both ends, where the source has them."
+        default=0,
+        ge=0,
+        le=600,
+        description="Seconds added at both ends, where the source has them.",
     )
     rate: str | None = Field(
         default=None,

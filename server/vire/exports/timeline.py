@@ -67,7 +67,9 @@ def lay_out(selection: Selection, export: Export) -> Timeline:
     own_rate = _commonest(((clip, labels.rate) for clip, labels in moving), _USUAL_RATE)
     rate = STANDARD_RATES[export.rate] if export.rate else nearest_standard(own_rate)
     drops = _commonest(((clip, labels.drop_frame) for clip, labels in moving), False)
-    record = Timecodes.starting_at("01:00:00;00" if drops and can_drop(rate) else "01:00:00:00", rate)
+    record = Timecodes.starting_at(
+        "01:00:00;00" if drops and can_drop(rate) else "01:00:00:00", rate
+    )
     sizes = ((c, (c.source.width, c.source.height)) for c in selection.clips)
     size = _commonest((pair for pair in sizes if pair[0].source.kind == "video"), _USUAL_SIZE)
     events = list(_events(selection, rate, export.handles))

@@ -69,7 +69,9 @@ class Clip(BaseModel):
 def source_of(video: StoredVideo) -> ClipSource:
     facts, name = video.facts, shape_video(video, OWNER).name
     size, timing = (facts.width, facts.height), (facts.frame_rate, facts.timecode)
-    return ClipSource(video.digest, name, facts.kind, facts.duration, *size, *timing, facts.has_sound)
+    return ClipSource(
+        video.digest, name, facts.kind, facts.duration, *size, *timing, facts.has_sound
+    )
 
 
 def videos_of(connection: Connection, clips: Sequence[StoredClip]) -> dict[bytes, StoredVideo]:
@@ -141,7 +143,11 @@ def shape_clips(
     shots = {clip.id: shot for clip, shot in zip(held, found, strict=True)}
 
     def shape(clip: StoredClip) -> Clip:
-        video, shot, labels = videos.get(clip.source.digest), shots.get(clip.id), clip.source.timecodes
+        video, shot, labels = (
+            videos.get(clip.source.digest),
+            shots.get(clip.id),
+            clip.source.timecodes,
+        )
         seen = shot and clip.source.kind != "sound"
         return Clip(
             id=clip.id,

@@ -39,7 +39,9 @@ def carry_out(job: Job, report: Callable[[float], None]) -> None:
     lengths = [float(sum(piece.frames for piece in film.pieces) / film.rate) for film in job.films]
     total, done, reported = sum(lengths), 0.0, 0.0
     with ExitStack() as stack:
-        archive = job.archive and stack.enter_context(zipfile.ZipFile(job.folder / job.archive, "w"))
+        archive = job.archive and stack.enter_context(
+            zipfile.ZipFile(job.folder / job.archive, "w")
+        )
         for film, length in zip(job.films, lengths, strict=True):
             file = job.folder / film.name
             for reached in _encode(film, file):

@@ -110,7 +110,9 @@ def _graph(picture: av.VideoFrame, steps: list[Step]) -> Graph:
 
 def _fitting(picture: av.VideoFrame, display: Display, size: tuple[int, int]) -> Iterator[Step]:
     factor = min(size[0] / display.width, size[1] / display.height)
-    across, down = (max(2, round(side * factor / 2) * 2) for side in (display.width, display.height))
+    across, down = (
+        max(2, round(side * factor / 2) * 2) for side in (display.width, display.height)
+    )
     width, height = display.stored((across, down))
     yield "scale", f"{width}:{height}:flags=lanczos+accurate_rnd:{_colours(picture)}"
     yield "format", "yuv420p"
@@ -128,7 +130,9 @@ def _colours(picture: av.VideoFrame) -> str:
     """To Rec. 709."""
     is_large = picture.height > _TALLEST_STANDARD_DEFINITION
     guessed = picture.colorspace == _UNSPECIFIED and is_large and picture.color_range != _FULL
-    options = f"in_color_matrix={'bt709' if guessed else 'auto'}:out_color_matrix=bt709:out_range=tv"
+    options = (
+        f"in_color_matrix={'bt709' if guessed else 'auto'}:out_color_matrix=bt709:out_range=tv"
+    )
     if picture.color_trc in _HIGH_DYNAMIC_RANGE:
         options += ":out_transfer=bt709:out_primaries=bt709:intent=perceptual"
     return options

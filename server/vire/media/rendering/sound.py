@@ -65,7 +65,9 @@ def samples_of(file: Path, track: Track, request: Request, count: int) -> Iterat
 
 class _Tap:
     def __init__(self, file: Path, index: int, channel: int | None, request: Request) -> None:
-        early = Request(request.kind, request.origin, request.duration, request.start - _LEAD / RATE)
+        early = Request(
+            request.kind, request.origin, request.duration, request.start - _LEAD / RATE
+        )
         self._pieces = unbroken(frames_from(file, index, early), channel, _LEAD)
         self._width = 2 if channel is None else 1
         self._held = np.zeros((0, 2), np.float32)

@@ -68,9 +68,11 @@ def export_list(export: ListExport, library: OpenLibrary, scope: ReaderScope) ->
     written = write_list(library.live, export, scope)
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(written.name, safe='')}",
-        "Vire-Notices": json.dumps(written.timeline.selection.notices),
+        "Vire-Notices": json.dumps(written.selection.notices),
     }
-    return Response(written.data, headers=headers, media_type=f"{written.media_type}; charset=utf-8")
+    return Response(
+        written.data, headers=headers, media_type=f"{written.media_type}; charset=utf-8"
+    )
 
 
 @router.post("/renders", status_code=202)

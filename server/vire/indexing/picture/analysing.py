@@ -18,7 +18,7 @@ from vire.media.frame import Frame
 from vire.media.video import Video, open_video
 from vire.models.picture.encoders import image_encoder
 from vire.progress import Report
-from vire.search.features import MEANING, MOTION, Feature
+from vire.search.features import CAMERA, MEANING, MOTION, Feature
 from vire.store.shots import NewShot
 from vire.store.videos import Facts
 
@@ -85,7 +85,7 @@ def _analyse_picture(
     features = {f: np.stack([parts[i].features[f] for i in kept]) for f in parts[0].features}
     features[MEANING] = np.stack([meaning.encode(parts[i].embedding.result()) for i in kept])
     if video.frame_count == 1:
-        del features[MOTION]
+        del features[MOTION], features[CAMERA]
     return [shots[i] for i in kept], features
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vire.analysis.camera.moves import camera_motion
 from vire.analysis.correlograms import correlogram, histogram
 from vire.analysis.look import same_picture
 from vire.analysis.motion import motion_activity
 from vire.indexing.picture.parts import Part
 from vire.media.frame import Frame
 from vire.models.picture.encoders import ImageEncoder
-from vire.search.features import COLOUR, EDGES, HISTOGRAM, MOTION, Feature
+from vire.search.features import CAMERA, COLOUR, EDGES, HISTOGRAM, MOTION, Feature
 
 _THUMBNAIL_SIDE = 400
 _THUMBNAIL_QUALITY = 80
@@ -43,6 +44,7 @@ class Describer:
             COLOUR: correlogram(part.colour),
             EDGES: correlogram(part.edges),
             MOTION: motion_activity(part.motion),
+            CAMERA: camera_motion(part.camera),
             HISTOGRAM: histogram(part.colour),
         }
         embedding = self._embed(frame, look.layout)

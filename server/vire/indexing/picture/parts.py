@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vire.analysis.camera.tracking import Step, track
 from vire.analysis.correlograms import ANALYSIS_SIZE, colour_counts, edge_counts
 from vire.analysis.look import Look, drift, most_representative
 from vire.analysis.motion import FLOW_SIZE, MotionMeter
@@ -31,6 +32,7 @@ class Part:
     colour: np.ndarray
     edges: np.ndarray
     motion: np.ndarray
+    camera: list[Step | None]
     layouts: np.ndarray
     candidates: list[tuple[Look, Frame]]
 
@@ -43,6 +45,7 @@ class Part:
         self.colour += later.colour
         self.edges += later.edges
         self.motion += later.motion
+        self.camera += later.camera
         self.layouts = self.layouts + later.layouts
         self.candidates += later.candidates
         while len(self.candidates) > _MOST_CANDIDATES:
@@ -86,25 +89,49 @@ def _should_end(part: Part, sample: Part) -> bool:
 
 
 def _samples(frames: Iterator[Frame], meter: MotionMeter) -> Iterator[Part]:
+    sample = _Sampler(meter)
     before, frame = None, next(frames)
     first_due = due = frame.time + _FIRST_SAMPLE_AFTER
     for following in frames:
         # A frame that stays on show for long, as in a screen recording, is sampled too.
         if frame.time >= due or following.time - frame.time > _SAMPLE_EVERY:
-            yield _sample(before, frame, meter)
+            yield sample(before, frame)
             due = max(due + _SAMPLE_EVERY, frame.time)
         before, frame = frame, following
     if frame.time >= due or due == first_due:
-        yield _sample(before, frame, meter)
+        yield sample(before, frame)
 
 
-def _sample(before: Frame | None, frame: Frame, meter: MotionMeter) -> Part:
-    rgb = frame.rgb(ANALYSIS_SIZE)
-    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
-    look = Look.of(rgb, grey)
-    motion = np.zeros(6)
-    if before:
-        pair = before.grey(FLOW_SIZE), frame.grey(FLOW_SIZE)
-        motion = meter.measure(*pair, frame.time - before.time)
-    counts = colour_counts(rgb), edge_counts(grey)
-    return Part(frame.time, 1, *counts, motion, look.layout, [(look, frame)])
+class _Sampler:
+    """Takes the samples of one shot, in order."""
+
+    def __init__(self, meter: MotionMeter) -> None:
+        self._meter = meter
+        self._last: list[tuple[float, np.ndarray]] = []
+
+    def __call__(self, before: Frame | None, frame: Frame) -> Part:
+        rgb = frame.rgb(ANALYSIS_SIZE)
+        grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+        look = Look.of(rgb, grey)
+        motion, steps = np.zeros(6), []
+        if before:
+            pair = before.grey(FLOW_SIZE), frame.grey(FLOW_SIZE)
+            motion = self._meter.measure(*pair, frame.time - before.time)
+            steps = self._steps([*self._last, (before.time, pair[0])], frame, pair[1])
+            self._last = [(frame.time, pair[1])]
+        counts = colour_counts(rgb), edge_counts(grey)
+        return Part(frame.time, 1, *counts, motion, steps, look.layout, [(look, frame)])
+
+    @staticmethod
+    def _steps(
+        earlier: list[tuple[float, np.ndarray]], frame: Frame, grey: np.ndarray
+    ) -> list[Step | None]:
+        """From sample to sample, slow moves show, shake cancels and repeated frames do no harm.
+
+        What is too fast for that is followed from the frame before, and taken to have lasted.
+        """
+        aspect, whole = frame.display.width / frame.display.height, frame.time - earlier[0][0]
+        for time, picture in earlier:
+            if step := track(picture, grey, frame.time - time, aspect):
+                return [Step(*(value * whole / step.seconds for value in step))]
+        return [None]

@@ -8,6 +8,7 @@ from vire.indexing.file_types import should_be_media
 from vire.indexing.identity import GradualDigest
 from vire.indexing.stages.stage import NothingToDo, Outcome, Stage, Surroundings, Task
 from vire.search.features import (
+    CAMERA,
     COLOUR,
     EDGES,
     FEATURES,
@@ -26,7 +27,7 @@ _REVISION = 1
 
 
 def _stamp(_: Surroundings) -> str:
-    features = (TIMELINE, COLOUR, EDGES, MOTION, HISTOGRAM, MEANING)
+    features = (TIMELINE, COLOUR, EDGES, MOTION, CAMERA, HISTOGRAM, MEANING)
     return ", ".join([str(_REVISION), detector.VERSION, *(feature.version for feature in features)])
 
 

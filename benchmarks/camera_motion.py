@@ -20,7 +20,7 @@ from vire.indexing.picture.parts import split_shot
 from vire.media.video import open_video
 
 _LABELS = Path(__file__).parent / "labels" / "camera.csv"
-_SHOTS_PER_HAZARD = 20
+_SHOTS_PER_HAZARD = 40
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ def generated(data: Path, half: int) -> Iterator[Case]:
         for hazard in HAZARDS * _SHOTS_PER_HAZARD:
             chosen = random.choice(len(stills), 2, replace=False)
             scene, other = (cv2.imread(str(stills[i]), cv2.IMREAD_GRAYSCALE) for i in chosen)
-            assert scene is not None and other is not None
+            assert scene is not None
+            assert other is not None
             plan = Plan.draw(random, hazard)
             film(file, plan, scene, other, random)
             yield Case(hazard, plan.directions, steps_of(file))

@@ -22,7 +22,7 @@ _LARGEST_MISMATCH = 1.0
 _FEWEST_AGREEING = 5
 _LEAST_SUPPORT = 0.2
 # In pixels and as a share of the movement, which lenses and parallax make uneven.
-_TOLERANCE, _RELATIVE_TOLERANCE = 0.25, 0.15
+_TOLERANCE, _RELATIVE_TOLERANCE = 0.25, 0.08
 # A subject may fill most of the picture; a fair share of still background outvotes it.
 _STILL_FAVOUR = 1.5
 _GUESSES = 48

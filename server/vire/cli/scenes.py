@@ -12,6 +12,7 @@ from vire.cli.bars import showing_bars
 from vire.cli.options import CsvOption, JsonOption, check_one_format
 from vire.cli.terminal import clock, counted, plain
 from vire.errors import VireError
+from vire.exports.tables import write_csv
 
 if TYPE_CHECKING:
     from vire.analysis.scenes.accuracy import Accuracy
@@ -74,7 +75,7 @@ def list_scenes(
     if as_json:
         print(json.dumps({"scenes": [{"start": start, "end": end} for start, end in spans]}))
     elif as_csv:
-        print("start,end", *(f"{start},{end}" for start, end in spans), sep="\n")
+        print(write_csv(("start", "end"), spans), end="")
     else:
         _print_table(spans, [*found.tolist(), len(footage.takes.firsts)])
 

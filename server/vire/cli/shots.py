@@ -1,6 +1,5 @@
 """`vire shots`: the shots of one file."""
 
-import csv
 import json
 import sys
 from dataclasses import asdict, astuple, fields
@@ -12,6 +11,7 @@ import typer
 from vire.analysis.shots.detector import Shot
 from vire.cli.options import CsvOption, JsonOption, check_one_format
 from vire.cli.terminal import clock, plain
+from vire.exports.tables import write_csv
 from vire.indexing.cutting import Cutting, cut_file
 
 
@@ -34,12 +34,11 @@ def shots(
 
 
 def _print_csv(cutting: Cutting) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(field.name for field in fields(Shot))
-    for shot in cutting.shots:
-        writer.writerow(
-            round(cell, 6) if isinstance(cell, float) else cell for cell in astuple(shot)
-        )
+    rows = (
+        [round(cell, 6) if isinstance(cell, float) else cell for cell in astuple(shot)]
+        for shot in cutting.shots
+    )
+    print(write_csv([field.name for field in fields(Shot)], rows), end="")
 
 
 def _print_table(cutting: Cutting) -> None:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from vire.analysis.documents import parse_json
 from vire.analysis.scenes.rows import Floats
 from vire.concepts.mediamill import MEDIAMILL
 from vire.errors import VireError
-from vire.evaluation.label_files import naming, parse_json, read_text
+from vire.evaluation.label_files import naming, read_text
 from vire.indexing.scene_footage import look_at
 from vire.progress import Report, unreported
 

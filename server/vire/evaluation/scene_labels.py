@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from vire.analysis.documents import parse_json
 from vire.analysis.scenes.rows import Floats, Starts, starts_where
 from vire.errors import VireError
-from vire.evaluation.label_files import naming, parse_json, read_text
+from vire.evaluation.label_files import naming, read_text
 from vire.evaluation.start_tables import names_start, start_column
 from vire.evaluation.times import Written, to_seconds
 

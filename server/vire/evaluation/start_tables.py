@@ -1,19 +1,13 @@
 """Finding the column of start times in a table that was saved as text."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise
 
+from vire.analysis.documents import SEPARATORS, Row, table_rows
 from vire.errors import VireError
 from vire.evaluation.times import Written, is_time
 
-Row = tuple[int, list[str]]
-"""A line number and its cells."""
-
-# The comma comes last, as it may be a decimal mark.
-_SEPARATORS = "\t;|,"
 _START_WORDS = {"start", "starts", "begin", "begins"}
 _UNIT_WORDS = {"s", "sec", "secs", "seconds", "h", "hh", "mm", "ss"}
 _FILLER_WORDS = {"scene", "time", "times", "at", "in", *_UNIT_WORDS}
@@ -22,7 +16,7 @@ _ADVICE = 'add a header that names the column of seconds "start"'
 
 
 def start_column(text: str) -> list[Written]:
-    tables = [_rows(text, separator) for separator in _SEPARATORS]
+    tables = [_rows(text, separator) for separator in SEPARATORS]
     headed = [(rows, at) for rows in tables for at in _headers(rows)]
     if not headed:
         return _without_header(tables)
@@ -40,25 +34,20 @@ def _words(heading: str) -> set[str]:
 
 
 def _rows(text: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        raise VireError(f"line {reader.line_num} cannot be read: {error}") from error
-    return [(line, cells) for line, cells in rows if _has_content(cells)]
+    return [(line, cells) for line, cells in table_rows(text, separator) if _has_content(cells)]
 
 
 def _has_content(cells: list[str]) -> bool:
     if any(is_time(cell) or names_start(cell) for cell in cells):
         return True
     # The space tells a comment from a spreadsheet's error, such as #N/A.
-    return bool("".join(cells).strip(_SEPARATORS)) and not cells[0].startswith("# ")
+    return bool("".join(cells).strip(SEPARATORS)) and not cells[0].startswith("# ")
 
 
 def _headers(rows: Sequence[Row]) -> Iterator[int]:
     for at, (_, cells) in enumerate(rows):
         # A separator inside the heading shows that the line was split at the wrong one.
-        if any(names_start(cell) and not set(cell) & set(_SEPARATORS) for cell in cells):
+        if any(names_start(cell) and not set(cell) & set(SEPARATORS) for cell in cells):
             yield at
 
 

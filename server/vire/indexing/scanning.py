@@ -12,8 +12,10 @@ from sqlalchemy import Connection
 from vire.indexing.folders import own_folders, root_for
 from vire.indexing.planning import queue_stale
 from vire.indexing.recognising import Recogniser
+from vire.indexing.succession import Succession
 from vire.indexing.walking import Found, list_folder, walk
 from vire.store import files
+from vire.store.announcing import announce_changes
 from vire.store.database import Database
 from vire.store.files import Location, Root
 from vire.store.locks import Lock, hold
@@ -35,6 +37,7 @@ class Scan:
     video_ids: set[int] = field(default_factory=set)
     unreadable: dict[Path, str] = field(default_factory=dict)
     _recogniser: Recogniser = field(default_factory=Recogniser)
+    _succession: Succession = field(default_factory=Succession)
 
     def run(self, paths: Sequence[Path]) -> "Scan":
         listings: dict[Path, dict[Path, Found]] = {}
@@ -50,6 +53,7 @@ class Scan:
             self._scan(path, [listed] if listed else [])
         with self.database.write() as connection:
             hold(connection, Lock.FILES)
+            self._succession.settle(connection)
             files.remove_unplaced_videos(connection)
         return self
 
@@ -65,7 +69,9 @@ class Scan:
                 hold(connection, Lock.FILES)
                 ids = {self._record(connection, f, roots, unseen.pop(f.file, None)) for f in batch}
                 recorded = sorted(video_id for video_id in ids if video_id)
+                self._succession.note(connection)
                 queue_stale(connection, recorded, self.queues, self.retry)
+                announce_changes(connection)
             self.video_ids.update(recorded)
         with self.database.write() as connection:
             files.mark_missing(connection, [p for p in unseen.values() if not p.missing])
@@ -90,6 +96,7 @@ class Scan:
             return None
         if (placed := replace(seen, video_id=video_id)) != known:
             files.save_location(connection, placed)
+            self._succession.placed(connection, video_id, known.video_id if known else None)
         return video_id
 
     def _complain(self, path: Path, error: OSError) -> None:

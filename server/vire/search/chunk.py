@@ -11,6 +11,7 @@ from vire.analysis.context import Neighbourhoods
 from vire.analysis.transcript import SOURCES
 from vire.analysis.words import block
 from vire.analysis.words.index import PlacedBlock, WordIndex
+from vire.search.described import Described
 from vire.search.features import FEATURES, SCENE, TIMELINE, Feature
 from vire.store.blocks import read_blocks
 
@@ -37,6 +38,12 @@ class Chunk:
     """Counted within the video; all 0 until its scenes are found."""
     columns: Mapping[Feature, Column]
     words: WordIndex
+    described: Described
+
+    @cached_property
+    def shot_counts(self) -> np.ndarray:
+        """For each video, in the order of `spans`."""
+        return np.array([span.stop - span.start for span in self.spans.values()])
 
     @cached_property
     def neighbourhoods(self) -> Neighbourhoods:
@@ -66,7 +73,8 @@ def load_chunk(connection: Connection, shot_counts: Mapping[int, int]) -> Chunk:
     placed = [PlacedBlock(words, source, span.start, starts[span]) for span, source, words in texts]
     video_ids = np.repeat(list(spans), list(shot_counts.values()))
     words = WordIndex(placed, edges[-1])
-    return Chunk(spans, video_ids, ids, starts, ends, takes, scenes, columns, words)
+    described = Described(connection, list(spans))
+    return Chunk(spans, video_ids, ids, starts, ends, takes, scenes, columns, words, described)
 
 
 def _fill(

@@ -10,10 +10,15 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Connection, and_, delete, exists, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from vire.errors import VireError
 from vire.names import printable
 from vire.settings import load_settings
+from vire.store.announcing import announce_changes, note_changes
+from vire.store.describing import drop_leftover_tags
 from vire.store.generations import among, remove_videos
 from vire.store.tables.index import languages, locations, roots, videos
+
+_ORDER = (locations.c.missing, locations.c.root_id, locations.c.path)
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,13 @@ def location_at(connection: Connection, root: Root, path: bytes) -> Location | N
     return next(iter(_locations(connection, here)), None)
 
 
+def absolute_folder(name: str) -> Path:
+    """A folder that a request names, as the library knows it."""
+    if "\0" in name or not Path(name).is_absolute():
+        raise VireError(f"The folder filter needs an absolute path, not {name!r}.")
+    return Path(name).resolve()
+
+
 def videos_under(connection: Connection, path: Path) -> list[int]:
     return list(connection.scalars(select(locations.c.video_id).where(_under(connection, path))))
 
@@ -108,6 +120,20 @@ def locations_of(connection: Connection, video_ids: Sequence[int]) -> dict[int, 
     return found
 
 
+def file_paths(
+    connection: Connection, video_ids: Sequence[int] | None = None
+) -> list[tuple[int, str, str]]:
+    """(video, root's folder, path below it) as text, in the order of `locations_of`, but quick."""
+    wanted = select(locations.c.video_id, locations.c.root_id, locations.c.path).order_by(*_ORDER)
+    if video_ids is not None:
+        wanted = wanted.where(among(locations.c.video_id, video_ids))
+    rows = connection.execute(wanted).all()
+    known = {
+        n: printable(r.folder.as_posix()).rstrip("/") for n, r in all_roots(connection).items()
+    }
+    return [(video, known[root], path.decode(errors="replace")) for video, root, path in rows]
+
+
 def save_location(connection: Connection, location: Location) -> None:
     values = {name: value for name, value in vars(location).items() if name != "root"}
     added = insert(locations).values(root_id=location.root.id, **values)
@@ -115,6 +141,8 @@ def save_location(connection: Connection, location: Location) -> None:
 
 
 def forget_location(connection: Connection, location: Location) -> None:
+    """Follow it with `remove_unplaced_videos` or `announce_changes`."""
+    note_changes(connection, [location.video_id])
     connection.execute(delete(locations).where(_at(location)))
 
 
@@ -144,6 +172,8 @@ def remove_unplaced_videos(connection: Connection) -> None:
     worth_keeping = videos.c.kind.is_not(None) | ~locations.c.missing
     placed = exists().where(locations.c.video_id == videos.c.id, worth_keeping)
     remove_videos(connection, connection.scalars(select(videos.c.id).where(~placed)).all())
+    drop_leftover_tags(connection)
+    announce_changes(connection)
 
 
 def set_language(connection: Connection, root: Root, path: Path, language: str | None) -> None:
@@ -188,8 +218,7 @@ def _under(connection: Connection, path: Path) -> ColumnElement[bool]:
 
 
 def _locations(connection: Connection, condition: ColumnElement[bool]) -> list[Location]:
-    order = (locations.c.missing, locations.c.root_id, locations.c.path)
-    rows = connection.execute(select(locations).where(condition).order_by(*order)).all()
+    rows = connection.execute(select(locations).where(condition).order_by(*_ORDER)).all()
     known = all_roots(connection)
     return [
         Location(

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, select, update
 
 from vire.errors import NotFound
 from vire.store.catalogue import Entry, entries_of
+from vire.store.describing import reclaim
 from vire.store.files import Location, locations_of
 from vire.store.generations import among
 from vire.store.tables.index import videos
@@ -55,6 +56,7 @@ def save_facts(connection: Connection, video_id: int, facts: Facts, digest: byte
     connection.execute(
         update(videos).where(videos.c.id == video_id).values(digest=digest, **vars(facts))
     )
+    reclaim(connection, video_id, digest)
 
 
 def find_videos(connection: Connection, video_ids: Sequence[int]) -> dict[int, StoredVideo]:

@@ -1,8 +1,100 @@
 """Words in a video's catalogue fields, and in the names of its file and folders."""
 
-from vire.search.experts.expert import Expert
+from collections.abc import Iterable
+
+import numpy as np
+
+from vire.analysis.ranks import ABSTAIN
+from vire.analysis.words.syntax import Typed, parse
+from vire.search.experts.expert import Expert, Part, Vote
+from vire.search.mentions import Mentions, asked_for
+from vire.search.query import Question
+from vire.search.snapshot import Snapshot
+
+_STEPS = 1 << 18
+# In the search box, a whole title outranks the best picture. Words that are spoken weigh more
+# than a title, as they tell the moment too.
+_WEIGHTS: dict[Part, float] = {"text": 1.3, "words": 0.9}
+# A video's shots tie, and ties share their mean rank, so ranks would favour short videos.
+# With this breadth all ranks get the same points, and strength alone tells matches apart.
+_BREADTH = 1000.0
+_MOST_OF_THE_WORDS = 0.75
 
 
 class Catalogue(Expert):
     name = "catalogue"
     level = "lexical"
+
+    def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
+        if question.words_in not in ("all", "catalogue") or not snapshot.parts:
+            return []
+        texts: dict[Part, str | None] = {"text": question.text, "words": question.words}
+        votes = (self._vote(snapshot, parse(text), part) for part, text in texts.items() if text)
+        return [vote for vote in votes if vote]
+
+    def _vote(self, snapshot: Snapshot, typed: Typed, part: Part) -> Vote | None:
+        asked = asked_for(typed)
+        found = [Mentions(p.chunk.described.words(), typed, asked) for p in snapshot.parts]
+        if not (typed.excluded or any(len(videos) for own in found for videos in own.videos)):
+            return None
+        videos = _Videos(snapshot)
+        share = sureness = np.zeros(len(videos.lengths))
+        if asked:
+            rarities = videos.rarities(found)
+            judged = [own.judge(rarities) for own in found]
+            share, sureness = (videos.joined(each[n] for each in judged) for n in (0, 1))
+        # Where words are surely meant, a part of them is evidence too.
+        strength = sureness if part == "text" else 0.6 * share + 0.4 * sureness
+        steps = np.where(share > 0, strength * _STEPS, ABSTAIN).astype(np.int32)
+        excluded = videos.joined(own.excluded() for own in found)
+
+        def explain(row: int) -> str:
+            chunk, video = videos.place_of(row)
+            return found[chunk].explain(video)
+
+        return Vote(
+            self.name,
+            videos.by_row(steps),
+            _WEIGHTS[part],
+            strength=videos.by_row(strength.astype(np.float32)),
+            breadth=_BREADTH,
+            part=part,
+            vetoed=np.flatnonzero(videos.by_row(excluded)) if excluded.any() else None,
+            good=lambda row: bool(share[videos.number_of(row)] >= _MOST_OF_THE_WORDS),
+            explain=explain,
+        )
+
+
+class _Videos:
+    """A snapshot's videos, numbered in the order of their rows."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        spans = [part.chunk.spans for part in snapshot.parts]
+        self.lengths = np.concatenate([part.chunk.shot_counts for part in snapshot.parts])
+        self._first_rows = np.cumsum(self.lengths) - self.lengths
+        self._firsts = np.cumsum([0, *map(len, spans)])[:-1]
+        self._alive = snapshot.alive[self._first_rows]
+
+    def rarities(self, found: Iterable[Mentions]) -> np.ndarray:
+        """For each thing asked for; 1 if a single video has it, or none."""
+        counts = [
+            [np.count_nonzero(self._alive[first + videos]) for videos in own.videos]
+            for first, own in zip(self._firsts, found, strict=True)
+        ]
+        total = max(np.count_nonzero(self._alive), 1)
+        return np.log1p(total / np.maximum(np.sum(counts, axis=0), 1)) / np.log1p(total)
+
+    def joined(self, by_chunk: Iterable[np.ndarray]) -> np.ndarray:
+        return np.concatenate(list(by_chunk)) * self._alive
+
+    def by_row(self, values: np.ndarray) -> np.ndarray:
+        return np.repeat(values, self.lengths)
+
+    def number_of(self, row: int) -> int:
+        return int(np.searchsorted(self._first_rows, row, "right")) - 1
+
+    def place_of(self, row: int) -> tuple[int, int]:
+        """The number of its chunk, and of its video within that."""
+        number = self.number_of(row)
+        chunk = int(np.searchsorted(self._firsts, number, "right")) - 1
+        return chunk, number - int(self._firsts[chunk])

@@ -1,19 +1,32 @@
 """Videos and their shots."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
+from sqlalchemy import Connection
 
+from vire.errors import VireError
 from vire.search.hits import shape_video
+from vire.search.query import Text
 from vire.search.results import Timeline, Video
-from vire.store.videos import count_indexed, get_video, list_videos
+from vire.search.scope import Scope
+from vire.store.catalogue import videos_mentioning, videos_with_external_id
+from vire.store.files import absolute_folder, videos_under
+from vire.store.listing import Sort, indexed_in_order, videos_named
+from vire.store.videos import find_videos, get_video
 from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
 
 router = APIRouter(prefix="/videos", tags=["videos"])
 
 
 class Page(Parameters):
+    external_id: Text | None = Field(default=None, description="The whole id, in any case.")
+    folder: Text | None = Field(default=None, description="An absolute path on the server.")
+    q: Text | None = Field(default=None, description="Part of a name, a path or a field.")
+    sort: Sort = "added"
+    order: Literal["asc", "desc"] = "asc"
     limit: int | None = Field(default=None, ge=1, lt=1 << 31)
     offset: int = Field(default=0, ge=0, lt=1 << 31)
 
@@ -25,11 +38,26 @@ class Videos(BaseModel):
 
 @router.get("")
 def all_videos(page: Annotated[Page, Query()], library: OpenLibrary, scope: ReaderScope) -> Videos:
-    """Those that can be searched, in the order in which they were found."""
+    """Those that can be searched. `total` counts all that fit, whichever page is asked for."""
+    if (page.external_id is not None or page.sort == "recorded") and not scope.shows("catalogue"):
+        raise VireError("The catalogue is not available here.")
     with library.database.read() as connection:
-        stored = list_videos(connection, page.limit, page.offset)
-        videos = [shape_video(video, scope) for video in stored]
-        return Videos(videos=videos, total=count_indexed(connection)[0])
+        ids = indexed_in_order(connection, page.sort, page.order == "desc")
+        for fitting in _fitting(connection, page, scope):
+            ids = [video for video in ids if video in fitting]
+        shown = ids[page.offset :][: page.limit]
+        stored = find_videos(connection, shown)
+    return Videos(videos=[shape_video(stored[video], scope) for video in shown], total=len(ids))
+
+
+def _fitting(connection: Connection, page: Page, scope: Scope) -> Iterator[set[int]]:
+    if page.external_id is not None:
+        yield set(videos_with_external_id(connection, page.external_id))
+    if page.folder is not None:
+        yield set(videos_under(connection, absolute_folder(page.folder)))
+    if page.q:
+        described = videos_mentioning(connection, page.q) if scope.shows("catalogue") else []
+        yield videos_named(connection, page.q, scope.shows("path")).union(described)
 
 
 @router.get("/{video_id}", dependencies=NO_PARAMETERS)

@@ -17,7 +17,7 @@ from vire.analysis.words.tokens import fold, is_unspaced
 _WORTHS = {"title": 1.0, EXTERNAL_ID: 1.0, FILE: 1.0, FOLDER: 0.7}
 _OTHER_WORTH = 0.9
 # How sure a match is, where the very words of a whole value count 1.
-_INFLECTED, _IN_ORDER, _SCATTERED = 0.95, 0.88, 0.5
+_INFLECTED, _IN_ORDER, _NAMED, _SCATTERED = 0.95, 0.88, 0.8, 0.5
 _LONGEST_DETAIL = 100
 
 
@@ -95,6 +95,8 @@ class Mentions:
         whole = (covered == index.telling_lengths[values]) & (covered > 0)
         words = [fold(word) for run in (*typed.phrases, typed.loose) for word in run]
         in_order = np.isin(values, index.value[index.phrase(words)])
+        # Capitals say that a name is meant, and not a thing to be seen.
+        loosely = _NAMED if typed.names.issuperset(typed.loose) else _SCATTERED
         return np.select(
             [
                 in_order & (index.lengths[values] == len(words)),
@@ -104,7 +106,7 @@ class Mentions:
                 whole & (covered > 1),
             ],
             [1.0, _INFLECTED, _IN_ORDER, _IN_ORDER * video_share],
-            _SCATTERED * video_share**4 * (0.8 + 0.2 * share) * (0.9 + 0.1 / index.lengths[values]),
+            loosely * video_share**4 * (0.8 + 0.2 * share) * (0.9 + 0.1 / index.lengths[values]),
         )
 
     def _find(self, asked: Asked) -> np.ndarray:

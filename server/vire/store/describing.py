@@ -104,6 +104,7 @@ def drop_leftover_tags(connection: Connection) -> None:
 
 
 def _locked(connection: Connection, video_ids: Sequence[int]) -> dict[int, _Sources]:
+    """For those of the videos that exist."""
     held = select(videos.c.id).where(among(videos.c.id, video_ids)).order_by(videos.c.id)
     found = dict.fromkeys(
         connection.scalars(held.with_for_update(key_share=True)), _Sources({}, {})

@@ -3,7 +3,6 @@
 A value is one field, or one spelling of a name; a position is a word's place among all of them.
 """
 
-import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -141,9 +140,8 @@ class CatalogueWords:
     def _inflections(self, form: str, language: str) -> list[str]:
         """Only the words that begin alike are stemmed, and only when they are asked for."""
         wanted = stem(form, language)
-        root = os.path.commonprefix([form, wanted.partition(" ")[2]])
         # A stem's last letter may be none of the word's: "cities" and "city" give "citi".
-        root = form[: max(len(root) - 1, _SHORTEST_ROOT)]
+        root = form[: max(len(wanted.partition(" ")[2]) - 1, _SHORTEST_ROOT)]
         first, stop = (bisect_left(self._vocabulary, end) for end in (root, f"{root}\U0010ffff"))
         alike = (each for each in self._vocabulary[first:stop] if each.isalpha())
         stops = STOP_WORDS[language]

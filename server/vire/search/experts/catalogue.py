@@ -18,6 +18,9 @@ _WEIGHTS: dict[Part, float] = {"text": 1.3, "words": 0.9}
 # A video's shots tie, and ties share their mean rank, so ranks would favour short videos.
 # With this breadth all ranks get the same points, and strength alone tells matches apart.
 _BREADTH = 1000.0
+_LIFT = 2.0
+# Matches in sound-only files, which no picture suggests, still have an order.
+_FLOOR = 1e-3
 _MOST_OF_THE_WORDS = 0.75
 
 
@@ -43,9 +46,13 @@ class Catalogue(Expert):
             rarities = videos.rarities(found)
             judged = [own.judge(rarities) for own in found]
             share, sureness = (videos.joined(each[n] for each in judged) for n in (0, 1))
-        # Where words are surely meant, a part of them is evidence too.
-        strength = sureness if part == "text" else 0.6 * share + 0.4 * sureness
-        steps = np.where(share > 0, strength * _STEPS, ABSTAIN).astype(np.int32)
+        merit = 0.6 * share + 0.4 * sureness
+        steps = np.where(share > 0, merit * _STEPS, ABSTAIN).astype(np.int32)
+        # In the search box the words may describe a picture, and only a sure match stands on
+        # its own. Others lift what the picture suggests, so they cannot bury the right shot.
+        in_doubt = part == "text" and not typed.phrases
+        strength = sureness**4 + _FLOOR * merit if in_doubt else merit
+        lift = videos.by_row((_LIFT * sureness).astype(np.float32)) if part == "text" else 0.0
         excluded = videos.joined(own.excluded() for own in found)
 
         def explain(row: int) -> str:
@@ -58,6 +65,7 @@ class Catalogue(Expert):
             _WEIGHTS[part],
             strength=videos.by_row(strength.astype(np.float32)),
             breadth=_BREADTH,
+            lift=lift,
             part=part,
             vetoed=np.flatnonzero(videos.by_row(excluded)) if excluded.any() else None,
             good=lambda row: bool(share[videos.number_of(row)] >= _MOST_OF_THE_WORDS),

@@ -1,0 +1,27 @@
+"""From a file to the sound of each of its shots. Importing this loads no network."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from vire.analysis.sound.features.frames import STEP, measure_frames
+from vire.analysis.sound.features.mixing import mix_down
+from vire.analysis.sound.features.shots import Block, ShotSound, shot_sounds
+from vire.analysis.sound.passages import RATE
+from vire.media.sound import read_sound, stated_duration
+from vire.progress import Report
+
+
+def listen(
+    path: Path, origin: float, spans: Iterable[tuple[float, float]], report: Report
+) -> Iterator[ShotSound]:
+    """`spans` are the shots' starts and ends, in order, in seconds from `origin`."""
+    return shot_sounds(_blocks(path, origin, report), spans)
+
+
+def _blocks(path: Path, origin: float, report: Report) -> Iterator[Block]:
+    from vire.models.speech.quick_voice import hear_voice
+
+    duration = stated_duration(path)
+    for passage in read_sound(path, origin):
+        report("listening", min(1.0, passage.start / RATE / duration) if duration else None)
+        yield passage.start // STEP, measure_frames(mix_down(passage), hear_voice)

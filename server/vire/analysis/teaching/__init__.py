@@ -1,0 +1,1 @@
+"""Detectors for the picture, learned from a few examples."""

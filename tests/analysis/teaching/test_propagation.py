@@ -1,0 +1,23 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import rankdata
+
+from vire.analysis.teaching.propagation import fused_ranks, validated
+
+
+@given(st.integers(0, 999), st.integers(1, 4), st.integers(1, 5), st.integers(1, 30))
+def test_fusion_is_the_papers(seed, spaces, examples, shots):
+    closeness = np.random.default_rng(seed).integers(0, 9, (spaces, examples, shots), np.int32)
+    ranks = rankdata(-closeness, axis=2)
+    assert (fused_ranks(closeness, "min") == 2 * ranks.min(axis=0)).all()
+    assert (fused_ranks(closeness, "sum") == 2 * ranks.sum(axis=0)).all()
+
+
+def test_validation_finds_the_space_in_which_examples_are_alike():
+    random = np.random.default_rng(0)
+    spaces = random.integers(0, 1000, (3, 5, 200), np.int32)
+    spaces[1, :, :5] = 995
+    # Being closest to itself must not count for an example.
+    spaces[:, np.arange(5), np.arange(5)] = 2000
+    assert validated(list(spaces))[0] == (1,)

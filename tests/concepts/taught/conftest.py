@@ -1,3 +1,5 @@
+import uuid
+
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
@@ -42,7 +44,7 @@ class Classroom(MadeUpLibrary):
         given[MEANING] = meaning.encode(meaning.unit(_pattern("*", 768) + own + noise))
         video, shots = self.add(len(looks), given=given | options.pop("given", {}), **options)
         with self.database.write() as connection:
-            digest = (content or f"{self.database.tag} {video}").encode()
+            digest = (content or uuid.uuid4().hex).encode()
             connection.execute(update(videos).where(videos.c.id == video).values(digest=digest))
             mark_changed(connection, video)
         return video, shots

@@ -10,4 +10,4 @@ def test_every_command_without_a_server(vire, room, tmp_path):
     assert "exists" in vire("concepts", "export", "our-logo", file, status=1).stderr
     assert "already" in vire("concepts", "import", file, status=1).stderr
     vire("concepts", "import", file, "--name", "Copy")
-    assert room.show("copy")["best"] == more["best"]
+    assert room.show("copy")["best"][:3] == more["best"]

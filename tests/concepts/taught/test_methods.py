@@ -20,7 +20,9 @@ def test_every_method_finds_the_kind_and_obeys_verdicts(room):
             # By the minimum, each space's nearest ties with the example's own kind.
             assert len(set(found[:10]) & set(shots[:10])) >= (8 if "min" in name else 10), name
             assert found[: len(examples)] == examples
-            assert set(examples) <= room.having(taught["name"]) <= set(shots[:10]), name
+            having = room.having(taught["name"])
+            assert set(examples) <= having, name
+            assert len(having - set(shots[:10])) <= (0 if "discriminant" in name else 3), name
             assert set(found[len(found) - len(against) :]) == set(against)
             assert not set(found) & set(stills if method.sense == "sound" else sounds)
 

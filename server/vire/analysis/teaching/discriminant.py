@@ -12,8 +12,9 @@ from vire.analysis.teaching.margins import fit_margins
 
 # Added to the library's variance in every direction; embeddings have unit length.
 _SHRINKAGE = 0.01
-# The cosine of two pictures of one kind.
+# Cosines of two pictures.
 _USUAL_LIKENESS = 0.65
+_SAME_THING = 0.86
 # Only the few captions that suit the examples best are to count.
 _CAPTION_POWER = 4
 # Examples are moved to these log-odds, on their own side of even.
@@ -57,6 +58,9 @@ class Lesson:
     """How some examples stand out from a sample of the library."""
 
     def __init__(self, examples: Pictures, background: Pictures) -> None:
+        # Where a logo fills half the library, its other shots must not make it seem ordinary.
+        nearest = (background.embeddings @ examples.embeddings.T).max(axis=1, initial=0)
+        background = Pictures(*(own[nearest < _SAME_THING] for own in vars(background).values()))
         count, width = background.embeddings.shape
         self.centre = background.embeddings.sum(axis=0) / max(count, 1)
         centred = background.embeddings - self.centre

@@ -40,8 +40,10 @@ def validated(closeness: Sequence[np.ndarray]) -> tuple[tuple[int, ...], Fusion]
     """
     ranks = [_ranks(own) for own in closeness]
     spaces = range(len(ranks))
-    # Of equals the first is chosen, and with one example all are equal.
-    subsets = [chosen for size in reversed(spaces) for chosen in combinations(spaces, size + 1)]
+    if len(ranks[0]) == 1:
+        return tuple(spaces), "sum"
+    # Of equals the first is chosen.
+    subsets = [chosen for size in spaces for chosen in combinations(spaces, size + 1)]
     fusions: tuple[Fusion, ...] = ("min", "sum")
 
     def precision(choice: tuple[tuple[int, ...], Fusion]) -> float:

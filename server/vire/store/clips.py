@@ -67,8 +67,14 @@ def clips_of(
     return _clips(connection, _held(collection_id), limit, offset)
 
 
+def order_of(connection: Connection, collection_id: int) -> list[int]:
+    held = select(clips.c.id).where(_held(collection_id)).order_by(clips.c.place)
+    return list(connection.scalars(held))
+
+
 def get_clip(connection: Connection, collection_id: int, clip_id: int) -> StoredClip:
-    for clip in _clips(connection, _held(collection_id) & (clips.c.id == clip_id)):
+    """Even if it has been removed: a note that is typed meanwhile comes back with it."""
+    for clip in _clips(connection, _own(collection_id) & (clips.c.id == clip_id)):
         return clip
     raise _unknown(collection_id, clip_id)
 

@@ -43,6 +43,11 @@ class Clips(BaseModel):
     clips: list[Clip]
 
 
+class ClipOrder(BaseModel):
+    collection: Collection
+    clips: list[int]
+
+
 class Addition(Strict):
     clips: list[NewClip] = Field(min_length=1, max_length=MOST_CLIPS)
     before: Before = None
@@ -115,6 +120,14 @@ def collection_clips(
         collection = collections.get_collection(connection, collection_id)
         stored = clips.clips_of(connection, collection_id, page.limit, page.offset)
         return Clips(collection=collection, clips=shape_clips(connection, stored, tag, scope))
+
+
+@router.get("/{collection_id}/order", dependencies=NO_PARAMETERS)
+def clip_order(collection_id: PathId, library: OpenLibrary) -> ClipOrder:
+    """The ids of all its clips, which is quick however many there are."""
+    with library.database.read() as connection:
+        collection = collections.get_collection(connection, collection_id)
+        return ClipOrder(collection=collection, clips=clips.order_of(connection, collection_id))
 
 
 @router.post("/{collection_id}/clips", status_code=201, dependencies=NO_PARAMETERS)

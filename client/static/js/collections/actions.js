@@ -72,7 +72,8 @@ function walk({ key, shiftKey }) {
 /** @param {KeyboardEvent} event */
 function shift({ key, shiftKey }) {
   const { order, selection } = sheet;
-  if (key === "ArrowUp") moveChosen(sheet, shiftKey ? 0 : Math.max(0, order.indexOf(selection[0]) - 1));
+  if (key === "ArrowUp")
+    moveChosen(sheet, shiftKey ? 0 : Math.max(0, order.indexOf(selection[0]) - 1));
   else moveChosen(sheet, shiftKey ? order.length : order.indexOf(selection.at(-1) ?? 0) + 2);
 }
 
@@ -81,10 +82,12 @@ function chooseAll() {
   sheet.choose(sheet.at, "keep");
 }
 
-const notOn = (/** @type {string} */ selector) => (/** @type {Element} */ target) => !target.matches(selector);
+const notOn = (/** @type {string} */ selector) => (/** @type {Element} */ target) =>
+  !target.matches(selector);
 const [notSlider, notButton] = [notOn("[type=range]"), notOn("button, a")];
 const way = (/** @type {KeyboardEvent} */ { key }) => (key === "ArrowLeft" ? -1 : 1);
-const endOf = (/** @type {KeyboardEvent} */ { key }) => (key.toLowerCase() === "i" ? "start" : "end");
+const endOf = (/** @type {KeyboardEvent} */ { key }) =>
+  key.toLowerCase() === "i" ? "start" : "end";
 
 declareKeys("Collections", list, [
   { keys: ["ArrowUp", "ArrowDown"], label: "From clip to clip", run: walk, when: notSlider },
@@ -92,14 +95,27 @@ declareKeys("Collections", list, [
   { keys: ["Shift+ArrowUp", "Shift+ArrowDown"], label: "Select several", run: walk },
   { keys: ["Ctrl+a"], label: "Select all", run: chooseAll },
   { keys: ["Alt+ArrowUp", "Alt+ArrowDown"], label: "Move", run: shift },
-  { keys: ["Alt+Shift+ArrowUp", "Alt+Shift+ArrowDown"], label: "Move to the top or bottom", run: shift },
+  {
+    keys: ["Alt+Shift+ArrowUp", "Alt+Shift+ArrowDown"],
+    label: "Move to the top or bottom",
+    run: shift,
+  },
   { keys: ["Delete", "Backspace"], label: "Remove", run: () => removeChosen(sheet) },
   { keys: [" "], label: "Play the clip, or pause", run: togglePlay, when: notButton },
   { keys: ["p"], label: "Play all", run: () => playFrom(0) },
   { keys: ["P"], label: "Play all from here", run: () => playFrom(sheet.at) },
   { keys: ["Enter"], label: "Open in the player", run: openInPlayer, when: notButton },
-  { keys: ["ArrowLeft", "ArrowRight"], label: "Step a frame", run: (e) => step(way(e)), when: notSlider },
-  { keys: ["Shift+ArrowLeft", "Shift+ArrowRight"], label: "Step a second", run: (e) => skip(way(e)) },
+  {
+    keys: ["ArrowLeft", "ArrowRight"],
+    label: "Step a frame",
+    run: (e) => step(way(e)),
+    when: notSlider,
+  },
+  {
+    keys: ["Shift+ArrowLeft", "Shift+ArrowRight"],
+    label: "Step a second",
+    run: (e) => skip(way(e)),
+  },
   { keys: ["i", "o"], label: "Set the in or out point", run: (event) => mark(endOf(event)) },
   { keys: ["I", "O"], label: "Go to the in or out point", run: (event) => goToEnd(endOf(event)) },
   { keys: ["n"], label: "Write a note", run: () => part("clip-note").focus() },

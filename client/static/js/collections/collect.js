@@ -26,8 +26,10 @@ export async function collect(clips, { ask = false } = {}) {
     const all = await getCollections();
     const last = all.find(({ id }) => id === lastUsed());
     const offered = last ? [...new Set([last, ...all])] : all;
-    const chosen = last && !ask ? last : await pick(`Add ${count(clips.length, "clip")} to`, offered);
-    if (chosen) await add(typeof chosen === "string" ? await createCollection(chosen) : chosen, clips);
+    const chosen =
+      last && !ask ? last : await pick(`Add ${count(clips.length, "clip")} to`, offered);
+    if (chosen)
+      await add(typeof chosen === "string" ? await createCollection(chosen) : chosen, clips);
   } catch (error) {
     tell(causeOf(error));
   }

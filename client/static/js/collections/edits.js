@@ -15,7 +15,10 @@ export const complain = (error) => tell(causeOf(error));
 
 export const canUndo = () => history.length > 0;
 
-export const undo = () => history.pop()?.().then(() => tell("Undone"), complain);
+export const undo = () =>
+  history
+    .pop()?.()
+    .then(() => tell("Undone"), complain);
 
 /** What cannot be seen must not be undone by accident. */
 export function forgetHistory() {

@@ -27,7 +27,8 @@ export function showList(shown) {
   sheet = shown;
   holder.style.height = `${sheet.order.length * ROW}px`;
   const [top, current] = [sheet.at * ROW, `${sheet.order[sheet.at]} at ${sheet.at}`];
-  if (revealed !== current) list.scrollTop = clamp(list.scrollTop, top + ROW - list.clientHeight, top);
+  if (revealed !== current)
+    list.scrollTop = clamp(list.scrollTop, top + ROW - list.clientHeight, top);
   revealed = current;
   draw();
 }
@@ -68,13 +69,21 @@ function row(id, clip) {
   const attributes = { id: `clip-${id}`, class: "clip", role: "option" };
   if (!clip) return make("div", attributes, grip, make("div", { class: "frame" }));
   const { video, thumbnail: src, name, note } = clip;
-  const picture = src ? make("img", { src, alt: "", draggable: "false" }) : icon(video ? "sound" : "warning");
+  const picture = src
+    ? make("img", { src, alt: "", draggable: "false" })
+    : icon(video ? "sound" : "warning");
   const trouble = video ? video.offline && "Offline" : "Missing";
-  const range = video?.kind === "still" ? "Still" : `${pointText(clip, "start")} – ${pointText(clip, "end")}`;
+  const range =
+    video?.kind === "still" ? "Still" : `${pointText(clip, "start")} – ${pointText(clip, "end")}`;
   const text = make(
     "div",
     { class: "clip-text" },
-    make("p", { class: "clip-name", title: video?.path }, trouble && make("span", { class: "tag" }, trouble), name),
+    make(
+      "p",
+      { class: "clip-name", title: video?.path },
+      trouble && make("span", { class: "tag" }, trouble),
+      name,
+    ),
     make("p", { class: "hint time" }, range),
     note && make("p", { class: "clip-remark", dir: "auto" }, note),
   );

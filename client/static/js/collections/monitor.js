@@ -22,7 +22,8 @@ class Deck {
   /** @param {HTMLVideoElement} element */
   constructor(element) {
     this.element = element;
-    for (const type of ["loadstart", "loadeddata", "seeking", "seeked"]) element.addEventListener(type, markBusy);
+    for (const type of ["loadstart", "loadeddata", "seeking", "seeked"])
+      element.addEventListener(type, markBusy);
   }
 
   /** While it is paused, where it was sent: the element's own clock is rounded. */
@@ -79,7 +80,8 @@ export const monitoring = new EventTarget();
 export const isPlaying = () => timer !== 0;
 
 /** @param {Clip} clip */
-const movingVideo = ({ video }) => (video && !video.offline && video.kind !== "still" ? video : null);
+const movingVideo = ({ video }) =>
+  video && !video.offline && video.kind !== "still" ? video : null;
 
 /** The frame on show, counted from the video's first. */
 export const frameShown = () => (clip ? Math.floor((deck.time + NEAR / 2) * rateOf(clip)) : 0);
@@ -111,11 +113,15 @@ export function prepare(next) {
 export function playClip(shown) {
   const [video, rate] = [movingVideo(shown), rateOf(shown)];
   const last = Math.max(shown.start, shown.end - 1 / rate);
-  showAt(shown, clip?.id === shown.id && video && deck.time < last - NEAR ? deck.time : shown.start);
+  showAt(
+    shown,
+    clip?.id === shown.id && video && deck.time < last - NEAR ? deck.time : shown.start,
+  );
   if (video) deck.cue(video, deck.time, true);
   const isSeen = shown.video?.kind === "still" && !shown.video.offline;
   const stillEnds = performance.now() + (isSeen ? 1000 * (shown.end - shown.start) : 0);
-  const ranOut = () => deck.failed || deck.time >= last || (deck.element.ended && !deck.element.seeking);
+  const ranOut = () =>
+    deck.failed || deck.time >= last || (deck.element.ended && !deck.element.seeking);
   timer = setInterval(() => {
     monitoring.dispatchEvent(new Event("time"));
     if (video ? !ranOut() : performance.now() < stillEnds) return;
@@ -153,8 +159,14 @@ const say = (...words) => fill(part("monitor-notice"), notice(...words));
 function dress({ video, name, thumbnail }) {
   fill(part("monitor-notice"));
   still.hidden = video?.kind !== "still";
-  if (!video) say("warning", `${name} is missing`, "Add it to the library again, and this clip will find it.");
-  else if (video.offline) say("warning", `${name} is offline`, "Connect its disk, or put the file back.");
+  if (!video)
+    say(
+      "warning",
+      `${name} is missing`,
+      "Add it to the library again, and this clip will find it.",
+    );
+  else if (video.offline)
+    say("warning", `${name} is offline`, "Connect its disk, or put the file back.");
   else if (video.kind === "sound") say("sound", name, "Sound only");
   else if (video.kind === "still") showStill(video, thumbnail ?? "");
 }

@@ -70,5 +70,10 @@ dialog.addEventListener("pointerdown", ({ target }) => target === dialog && dial
 dialog.addEventListener("close", () => dialog.open || answer(null));
 
 declareKeys("Collections", dialog, [
-  { keys: ["ArrowUp", "ArrowDown"], label: "Choose a collection to add to", run: step, typing: true },
+  {
+    keys: ["ArrowUp", "ArrowDown"],
+    label: "Choose a collection to add to",
+    run: step,
+    typing: true,
+  },
 ]);

@@ -37,6 +37,8 @@ export function readPoint(clip, end, typed) {
   }
   if (!/^(\d{1,8}|\d{1,2}([:;., ]\d{1,3}){1,3})$/.test(text)) return null;
   const parts = text.split(/\D/.test(text) ? /\D/ : /(?=(?:\d\d)+$)/);
-  const kept = pointText(clip, end).split(/\D/).slice(0, 4 - parts.length);
+  const kept = pointText(clip, end)
+    .split(/\D/)
+    .slice(0, 4 - parts.length);
   return [...kept, ...parts.map((part) => part.padStart(2, "0"))].join(":");
 }

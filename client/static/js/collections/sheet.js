@@ -47,8 +47,10 @@ export class Sheet {
     if (mode !== "range") this.#anchor = this.at;
     const [first, last] = [Math.min(this.#anchor, this.at), Math.max(this.#anchor, this.at)];
     const id = this.order[this.at];
-    if (mode === "only" || mode === "range") this.chosen = new Set(this.order.slice(first, last + 1));
-    else if (mode === "keep" || this.chosen.size < 2 || !this.chosen.delete(id)) this.chosen.add(id);
+    if (mode === "only" || mode === "range")
+      this.chosen = new Set(this.order.slice(first, last + 1));
+    else if (mode === "keep" || this.chosen.size < 2 || !this.chosen.delete(id))
+      this.chosen.add(id);
     this.#onChange();
   }
 
@@ -116,10 +118,12 @@ export class Sheet {
     if (this.#edits) return;
     for (const clip of clips) {
       this.#fresh.add(clip.id);
-      if (JSON.stringify(clip) !== JSON.stringify(this.clips.get(clip.id))) this.clips.set(clip.id, clip);
+      if (JSON.stringify(clip) !== JSON.stringify(this.clips.get(clip.id)))
+        this.clips.set(clip.id, clip);
     }
     // Somebody else has moved or removed them.
-    if (!ids.every((id) => this.#fresh.has(id))) this.reorder((await getOrder(this.collection.id)).clips);
+    if (!ids.every((id) => this.#fresh.has(id)))
+      this.reorder((await getOrder(this.collection.id)).clips);
   }
 
   /** @template Answer @param {() => Promise<Answer>} work */

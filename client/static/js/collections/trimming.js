@@ -32,10 +32,15 @@ export function showTrimming(shown) {
   if (!clip) return clearMonitor();
   if (clip === before) return;
   const { video } = clip;
-  const isNew = clip.id !== before?.id || video?.id !== before.video?.id || video?.offline !== before.video?.offline;
-  editor.dataset.kind = video?.kind === "still" ? "still" : video && !video.offline ? video.kind : "gone";
+  const isNew =
+    clip.id !== before?.id ||
+    video?.id !== before.video?.id ||
+    video?.offline !== before.video?.offline;
+  editor.dataset.kind =
+    video?.kind === "still" ? "still" : video && !video.offline ? video.kind : "gone";
   part("clip-end-label").textContent = video?.kind === "still" ? "Length" : "Out";
-  for (const button of editor.querySelectorAll("button")) button.disabled = !video && button.id !== "clip-remove";
+  for (const button of editor.querySelectorAll("button"))
+    button.disabled = !video && button.id !== "clip-remove";
   drawBar(clip, isNew);
   for (const end of ENDS) {
     const field = input(end);
@@ -88,7 +93,9 @@ function showTime() {
   const [frame, button] = [frameShown(), part("clip-play")];
   const moves = !["still", "gone"].includes(editor.dataset.kind ?? "");
   position.value = String(frame);
-  position.ariaValueText = part("clip-time").textContent = moves ? lengthText(frame / rateOf(clip)) : "";
+  position.ariaValueText = part("clip-time").textContent = moves
+    ? lengthText(frame / rateOf(clip))
+    : "";
   const label = isPlaying() ? "Pause" : "Play the clip";
   if (button.ariaLabel !== label) fill(button, icon(isPlaying() ? "pause" : "play"));
   button.ariaLabel = label;

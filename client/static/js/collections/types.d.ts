@@ -25,3 +25,7 @@ interface ClipChange {
   note?: string;
   previous_note?: string;
 }
+
+interface Video {
+  frame_rate: string | null;
+}

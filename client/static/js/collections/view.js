@@ -14,7 +14,8 @@ import { saveNote } from "./notes.js";
 import { Sheet } from "./sheet.js";
 import { hideTrimming, showTrimming } from "./trimming.js";
 
-const HOW = "Select shots in the results or the browser, or mark a range in the player, and press C.";
+const HOW =
+  "Select shots in the results or the browser, or mark a range in the player, and press C.";
 
 const view = part("collections-view");
 const name = byId("collection-name", HTMLInputElement);
@@ -55,7 +56,8 @@ async function load() {
     all = await api.getCollections();
     if (own !== turn) return;
     const asked = here().searchParams.get("id");
-    const found = all.find(({ id }) => id === Number(asked ?? lastUsed())) ?? (asked ? null : all[0]);
+    const found =
+      all.find(({ id }) => id === Number(asked ?? lastUsed())) ?? (asked ? null : all[0]);
     if (!found) return showNotice(asked ? noSuch() : noneYet());
     if (!asked) amend(changed(here(), { id: found.id }));
     if (found.id !== sheet?.collection.id) open(found);
@@ -82,10 +84,12 @@ function draw(sheet) {
   part("collection").hidden = false;
   document.title = `${collection.name} · VIRE`;
   if (document.activeElement !== name) name.value = collection.name;
-  part("collection-total").textContent = `${count(order.length, "clip")} · ${clock(Math.round(collection.duration))}`;
+  part("collection-total").textContent =
+    `${count(order.length, "clip")} · ${clock(Math.round(collection.duration))}`;
   part("collection-empty").hidden = order.length > 0;
   for (const id of ["clips", "clip-editor"]) part(id).hidden = !order.length;
-  for (const id of ["play", "export"]) byId(`collection-${id}`, HTMLButtonElement).disabled = !order.length;
+  for (const id of ["play", "export"])
+    byId(`collection-${id}`, HTMLButtonElement).disabled = !order.length;
   all = all.map((each) => (each.id === collection.id ? collection : each));
   drawSide();
   showList(sheet);
@@ -123,7 +127,11 @@ function showNotice(content) {
 const toSearch = () => make("a", { class: "button primary", href: "/" }, "Search");
 const noneYet = () => notice("collection", "No collections yet", HOW, toSearch());
 const noSuch = () =>
-  notice("collection", "There is no such collection", "It may have been deleted. Choose another, or make a new one.");
+  notice(
+    "collection",
+    "There is no such collection",
+    "It may have been deleted. Choose another, or make a new one.",
+  );
 
 async function create() {
   const taken = new Set(all.map((each) => each.name));

@@ -1,19 +1,50 @@
 """How likely a picture is to show what a few words describe."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vire.analysis import meaning
+from vire.concepts.wording import directions
 from vire.models.picture.encoders import embed_text
 from vire.search.chunk import Chunk
 from vire.search.cosines import cosines
 from vire.search.features import MEANING
 
+# From training/picture_concepts.py. The longer a direction, the more particular its subject, and
+# the rarer. SigLIP checkpoints end their training at much the same temperature, so the constants
+# are a fair guess for the others too.
+_PER_COSINE, _PER_LENGTH, _INTERCEPT = 105.8, -31.5, 8.1
+# Few names get longer than this. Sentences do, and would be held to a bar that no picture meets.
+_LONGEST = 0.47
+
 
 def describe(description: str) -> np.ndarray:
     """All that `log_odds` needs of it: float32, and worth storing, as it takes the network."""
-    return meaning.rotate(embed_text(f"a photo of {description}"))[None]
+    return detectors(directions([description], embed_now))
 
 
 def log_odds(described: np.ndarray, chunk: Chunk) -> np.ndarray:
     """For each shot of a chunk that has MEANING, calibrated so that 0 is an even chance."""
-    return 100 * (cosines(chunk.columns[MEANING].rows, described)[0] - 0.08)
+    weights, bias = described[:, :-1], described[0, -1]
+    length = np.linalg.norm(weights)
+    return length * cosines(chunk.columns[MEANING].rows, weights / length)[0] + bias
+
+
+def detectors(towards: np.ndarray) -> np.ndarray:
+    """For each direction, the weights that give log-odds from an embedding, then the bias."""
+    biases = _INTERCEPT + _PER_LENGTH * particularity(towards)
+    return np.column_stack([_PER_COSINE * towards, biases]).astype(np.float32)
+
+
+def particularity(towards: np.ndarray) -> np.ndarray:
+    return np.minimum(np.linalg.norm(towards, axis=1), _LONGEST)
+
+
+def detect(rows: np.ndarray, pictures: np.ndarray) -> np.ndarray:
+    """Log-odds for each decoded embedding (down) and each row of `detectors` (across)."""
+    return pictures @ rows[:, :-1].T + rows[:, -1]
+
+
+def embed_now(texts: Sequence[str]) -> np.ndarray:
+    return meaning.rotate(np.stack([embed_text(text) for text in texts]))

@@ -113,8 +113,9 @@ _SETTINGS = {
     "vehicle-interior": "the inside of a vehicle",
 }
 
+SUBJECTS = dict(sorted((_CHALLENGE | _SETTINGS).items()))
+
 # A concept counts by how much better it fits than a description that says nothing.
 MEDIAMILL = {
-    name: Prompts((f"a photo of {subject}",), ("a photo",))
-    for name, subject in sorted((_CHALLENGE | _SETTINGS).items())
+    name: Prompts((f"a photo of {subject}",), ("a photo",)) for name, subject in SUBJECTS.items()
 }

@@ -1,6 +1,72 @@
-"""The built-in concepts that are seen in the picture."""
+"""The built-in concepts that are seen in the picture: a linear detector each."""
 
-from vire.concepts.paper import PAPER_CONCEPTS
+import hashlib
+from pathlib import Path
 
-NAMES = tuple(PAPER_CONCEPTS)
+import numpy as np
+
+from vire.analysis import meaning
+from vire.concepts.descriptions import detect, detectors
+from vire.concepts.mediamill import SUBJECTS
+from vire.concepts.paper import BY_ABSENCE, PAPER_SUBJECTS
+from vire.concepts.wording import Embed, directions
+from vire.models.picture.encoders import model_name
+from vire.models.picture.text_cache import embedded
+from vire.progress import Report
+
+# Each of these has another name, among the paper's concepts or the wider ones.
+_SYNONYMS = {
+    "drawing-cartoon",
+    "face",
+    "monologue",
+    "outdoor",
+    "sports",
+    "studio",
+    "violence",
+    "weather",
+}
+_SUBJECTS = PAPER_SUBJECTS | {
+    name: (subject,)
+    for name, subject in SUBJECTS.items()
+    if name not in PAPER_SUBJECTS and name not in _SYNONYMS
+}
+
+NAMES = tuple(_SUBJECTS)
 """The columns of CONCEPTS."""
+
+# Detectors that were refined on labelled pictures. Other networks go by descriptions alone.
+FITTED = {"google/siglip2-base-patch16-224": Path(__file__).with_name("siglip2-base.npy")}
+
+_loaded: dict[str, np.ndarray] = {}
+
+
+def log_odds(stored: np.ndarray, report: Report) -> np.ndarray:
+    """A row per stored embedding, and a column per name."""
+    model = model_name()
+    if model not in _loaded:
+        _loaded[model] = (
+            np.load(FITTED[model]).astype(np.float32)
+            if model in FITTED
+            else described_detectors(lambda texts: embedded(texts, report))
+        )
+    return detect(_loaded[model], meaning.decode(stored))
+
+
+def described_detectors(embed: Embed) -> np.ndarray:
+    """A row per name: a weight for each dimension, then a bias."""
+    rows = detectors(subject_directions(embed))
+    rows[NAMES.index(BY_ABSENCE)] *= -1
+    return rows
+
+
+def subject_directions(embed: Embed) -> np.ndarray:
+    """For each name, the mean direction of its subjects."""
+    counts = np.array([len(subjects) for subjects in _SUBJECTS.values()])
+    each = directions([subject for own in _SUBJECTS.values() for subject in own], embed)
+    return np.add.reduceat(each, counts.cumsum() - counts) / counts[:, None]
+
+
+def digest() -> str:
+    """Changes whenever the detectors do."""
+    fitted = b"".join(path.read_bytes() for path in FITTED.values())
+    return hashlib.sha256(repr(_SUBJECTS).encode() + fitted).hexdigest()[:16]

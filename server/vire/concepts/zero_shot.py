@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from filelock import FileLock
 
 from vire.analysis import meaning
-from vire.concepts.prompts import Prompts, prompts_digest
-from vire.models.picture.encoders import cpu_folder, text_encoder
+from vire.concepts.prompts import Prompts
+from vire.models.picture.text_cache import embedded
 from vire.progress import Report
 
 # A lead of 0.05 in cosine, which is a clear one for this kind of network, gives 0.95.
@@ -21,7 +20,7 @@ def confidences(concepts: tuple[Prompts, ...], stored: np.ndarray, report: Repor
     if concepts not in _loaded:
         texts = sorted({text for each in concepts for text in (*each.present, *each.absent)})
         columns = {text: column for column, text in enumerate(texts)}
-        _loaded[concepts] = columns, _embeddings(texts, prompts_digest(concepts), report)
+        _loaded[concepts] = columns, embedded(texts, report)
     columns, embeddings = _loaded[concepts]
     cosines = meaning.decode(stored) @ embeddings.T
 
@@ -30,16 +29,3 @@ def confidences(concepts: tuple[Prompts, ...], stored: np.ndarray, report: Repor
 
     leads = np.stack([best(each.present) - best(each.absent) for each in concepts], axis=1)
     return 1 / (1 + np.exp(-_SHARPNESS * leads))
-
-
-def _embeddings(texts: Sequence[str], digest: str, report: Report) -> np.ndarray:
-    """Kept beside the network, so that indexing need not load its text half."""
-    path = cpu_folder() / f"prompts-{digest}.npy"
-    if not path.exists():
-        encoder = text_encoder(report)
-        with FileLock(f"{path}.lock"):
-            if not path.exists():
-                partial = path.with_suffix(".partial.npy")
-                np.save(partial, np.stack([encoder.embed(text) for text in texts]))
-                partial.replace(path)
-    return meaning.rotate(np.load(path))

@@ -38,7 +38,7 @@ EDGES = Feature("edges", 1, np.uint8)
 MOTION = Feature("motion", 1, np.uint8)
 MEANING = Feature("meaning", 1, np.int8, from_network=True)
 HISTOGRAM = Feature("histogram", 1, "<f2", searched=False)
-CONCEPTS = Feature("concepts", 1, np.uint8)
+CONCEPTS = Feature("concepts", 2, np.uint8)
 STANDING = Feature("standing", 1, "<f4", from_network=True)
 SCENE = Feature("scene", 1, "<i4")
 

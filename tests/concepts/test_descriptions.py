@@ -1,0 +1,38 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from tests.stills import stored_embedding
+from vire.analysis import meaning
+from vire.concepts.descriptions import describe, detect, log_odds
+from vire.search.features import MEANING
+
+SHOWN = {
+    "cockatoo.mp4": "a parrot",
+    "tractor.webm": "tractor",
+    "rocky-stream.mp4": "a shallow stream flows between the rocks",
+}
+
+
+@pytest.fixture(scope="module")
+def chunk(data):
+    rows = np.stack([stored_embedding(data / "clips" / name) for name in SHOWN])
+    return SimpleNamespace(columns={MEANING: SimpleNamespace(rows=rows)})
+
+
+def test_short_and_long_descriptions_are_likely_only_where_they_are_true(chunk):
+    found = np.array([log_odds(describe(text), chunk) for text in SHOWN.values()])
+    assert ((found >= 0) == np.eye(len(SHOWN))).all(), found
+
+
+def test_the_scan_agrees_with_plain_arithmetic(chunk):
+    described = describe("a parrot")
+    plain = detect(described, meaning.decode(chunk.columns[MEANING].rows))[:, 0]
+    assert described.dtype == np.float32
+    assert np.allclose(log_odds(described, chunk), plain, atol=0.02)
+
+
+def test_an_article_changes_nothing_and_braces_are_text():
+    assert np.array_equal(describe(" The parrot"), describe("parrot"))
+    assert np.isfinite(describe("{0} {x")).all()

@@ -1,9 +1,14 @@
 // The address is the state: an action changes it, and the views show whatever it says.
 
 const PLAYER = ["play", "at", "until", "track"];
+// Browsers limit how often the history may be written.
+const SAVING_DELAY = 200;
 
 /** @type {() => void} */
 let render;
+/** @type {object | undefined} */
+let unsavedPlace;
+let saving = 0;
 
 export const here = () => new URL(location.href);
 
@@ -13,7 +18,11 @@ export const here = () => new URL(location.href);
  */
 export function followAddress(paths, show) {
   render = show;
-  addEventListener("popstate", show);
+  addEventListener("popstate", () => {
+    unsavedPlace = undefined;
+    show();
+  });
+  addEventListener("pagehide", savePlace);
   addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
@@ -27,12 +36,27 @@ export function followAddress(paths, show) {
 
 /** @param {URL} address @param {object | null} state */
 export function go(address, state = null) {
+  savePlace();
   if (address.href !== location.href) history.pushState(state, "", address);
   render();
 }
 
 /** For what is on show already, and is not worth a step of Back. @param {URL} address */
 export const amend = (address) => history.replaceState(history.state, "", address);
+
+/** Where the reader is in the view, for Back and for a reload. @param {object} place */
+export function keepPlace(place) {
+  unsavedPlace = place;
+  clearTimeout(saving);
+  saving = setTimeout(savePlace, SAVING_DELAY);
+}
+
+export const keptPlace = () => history.state?.place;
+
+function savePlace() {
+  if (unsavedPlace) history.replaceState({ ...history.state, place: unsavedPlace }, "");
+  unsavedPlace = undefined;
+}
 
 /** @param {URL} address @param {Record<string, string | number | null>} changes Null removes. */
 export function changed(address, changes) {
@@ -46,10 +70,13 @@ export function changed(address, changes) {
 
 /** Keeps the browser's switches as they are. @param {number} shot */
 export function browseAddress(shot) {
-  const { searchParams: now } = here();
+  const now = new URLSearchParams(location.pathname === "/browse" ? location.search : "");
   const kept = { shot, levels: now.get("levels"), view: now.get("view") };
   return changed(new URL("/browse", location.href), kept);
 }
+
+/** @param {number} id */
+export const videoAddress = (id) => new URL(`/video?id=${id}`, location.href);
 
 /** @param {PlacedShot} shot */
 export function play({ id, start, play_from = start, play_until, match }) {

@@ -2,12 +2,17 @@
 
 import { Cache } from "./cache.js";
 
+/** @import { Upload } from "./uploads.js" */
+
 const ROOT = "/api/v1";
+const MOST_SHOTS_AT_ONCE = 200;
 
 /** @type {Cache<PlacedShot>} */
 const shots = new Cache(5000);
 /** @type {Cache<Timeline>} */
 const timelines = new Cache(20);
+/** @type {Cache<Upload>} */
+const uploads = new Cache(200);
 
 /** Fails with the server's own sentence. @param {string} url @param {RequestInit} [options] */
 export async function request(url, options) {
@@ -15,8 +20,9 @@ export async function request(url, options) {
     if (options?.signal?.aborted) throw error;
     throw new Error("The server does not answer. Check that vire serve is still running.");
   });
-  if (!response.ok) throw new Error((await response.json()).detail);
-  return response;
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => ({}));
+  throw new Error(problem.detail ?? `The server answered with error ${response.status}.`);
 }
 
 /** @param {string} path @param {Record<string, string | number | null>} [parameters] */
@@ -47,19 +53,21 @@ export async function sendFile(method, path, body, parameters) {
   return answerOf(await request(url(path, parameters), { method, headers, body }));
 }
 
-/** @param {Omit<PlacedShot, "id"> & {shot: number}} hit @returns {PlacedShot} */
-export const fromHit = (hit) => ({ ...hit, id: hit.shot });
+/** @typedef {Omit<PlacedShot, "id" | "steps"> & {shot: number, steps?: Hit[]}} Hit */
+
+/** @param {Hit} hit @returns {PlacedShot} */
+export const fromHit = (hit) => ({ ...hit, id: hit.shot, steps: hit.steps?.map(fromHit) });
 
 /** @returns {Promise<Status>} */
 export const getStatus = () => get("/status");
 
 /**
- * @param {Query} query @param {number} offset @param {number} limit
- * @returns {Promise<{hits: PlacedShot[], total: number}>}
+ * @param {object} query @param {number} offset @param {number} limit
+ * @returns {Promise<{hits: PlacedShot[], total: number, notice: string | null}>}
  */
 export async function search(query, offset, limit) {
   const results = await send("POST", "/search", { ...query, offset, limit });
-  return { hits: results.hits.map(fromHit), total: results.total };
+  return { ...results, hits: results.hits.map(fromHit) };
 }
 
 /**
@@ -78,6 +86,22 @@ export async function browse(shot, levels, columns, rows) {
 
 /** @param {number} id */
 export const getShot = (id) => shots.get(id, () => get(`/shots/${id}`));
+
+/** Those that still exist, in the order given. @param {number[]} ids */
+export async function getShots(ids) {
+  const unknown = ids.filter((id) => !shots.peek(id));
+  for (let n = 0; n < unknown.length; n += MOST_SHOTS_AT_ONCE) {
+    const some = unknown.slice(n, n + MOST_SHOTS_AT_ONCE).join();
+    (await get("/shots", { ids: some })).shots.forEach(rememberShot);
+  }
+  return Promise.all(ids.flatMap((id) => shots.peek(id) ?? []));
+}
+
+/** @param {string} id */
+export const getUpload = (id) => uploads.get(id, () => get(`/uploads/${encodeURIComponent(id)}`));
+
+/** @param {Upload} upload */
+export const rememberUpload = (upload) => uploads.set(upload.id, Promise.resolve(upload));
 
 /** Spares `getShot` its request. @param {PlacedShot} shot */
 export const rememberShot = (shot) => shots.set(shot.id, Promise.resolve(shot));

@@ -20,6 +20,11 @@ export class Cache {
     return this.set(key, answer);
   }
 
+  /** @param {string | number} key */
+  peek(key) {
+    return this.#answers.get(key);
+  }
+
   /** @param {string | number} key @param {Promise<Value>} answer */
   set(key, answer) {
     this.#answers.delete(key);

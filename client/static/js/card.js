@@ -1,12 +1,21 @@
 // One shot, wherever it is shown.
 
-import { browseAddress, play } from "./address.js";
+import { browseAddress, videoAddress } from "./address.js";
 import { rememberShot } from "./api.js";
 import { icon, make } from "./dom.js";
 import { clock, length, timecode } from "./format.js";
-import { addExample } from "./search/form.js";
+import { keyName } from "./key-list.js";
+import { scrubbable } from "./preview.js";
+import { said } from "./said.js";
+import { extendTo, isSelected, onSelection, shotOf, standsFor, toggle } from "./selection.js";
+import { ACTIONS, openShotMenu, perform } from "./shot-actions.js";
 import { thumbnail } from "./thumbnail.js";
 import { copy } from "./toast.js";
+
+/** @import { ActionName } from "./shot-actions.js" */
+
+/** The buttons that each card shows when pointed at, until they are built. @type {WeakMap<Element, ActionName[]>} */
+const unbuilt = new WeakMap();
 
 /**
  * @param {PlacedShot} shot
@@ -14,20 +23,34 @@ import { copy } from "./toast.js";
  * @param {"play" | "browse"} options.click What a click on the picture does.
  * @param {string} [options.label] In place of the video's name.
  * @param {boolean} [options.lazy]
+ * @param {boolean} [options.hit] It is among the results of the search, and takes feedback.
  */
-export function card(shot, { click, label, lazy }) {
-  const where = `${shot.video.name} at ${clock(shot.start)}, ${badge(shot)}`;
-  const picture = [thumbnail(shot, lazy), make("span", { class: "badge" }, badge(shot))];
-  const [main, other] = click === "play" ? [playButton, browseLink] : [browseLink, playButton];
-  const frame = main(shot, ...picture);
+export function card(shot, { click, label, lazy, hit }) {
+  const frame =
+    click === "play"
+      ? make("button", { type: "button" })
+      : make("a", { href: browseAddress(shot.id).href });
   frame.className = "frame";
-  frame.ariaLabel = `${frame.title}: ${where}`;
-  frame.removeAttribute("title");
-  const second =
-    click === "play" ? other(shot, icon("browse"), "Browse") : other(shot, icon("play"), "Play");
-  const actions = make("div", { class: "actions" }, second, exampleButton(shot));
-  const attributes = { class: "card", "data-shot": shot.id };
-  return make("li", attributes, frame, actions, caption(shot, label), words(shot));
+  frame.ariaLabel = `${ACTIONS[click].label}: ${shot.video.name} at ${clock(shot.start)}, ${badge(shot)}`;
+  frame.append(thumbnail(shot, lazy), make("span", { class: "badge" }, badge(shot)));
+  scrubbable(frame, shot);
+  const element = make(
+    "li",
+    { class: "card", "data-shot": shot.id },
+    frame,
+    caption(shot, label),
+    said(shot),
+  );
+  frame.addEventListener("click", (event) => {
+    if (selects(/** @type {MouseEvent} */ (event), element, shot)) event.preventDefault();
+    else if (click === "play") perform(ACTIONS.play, [shot]);
+    else rememberShot(shot);
+  });
+  standsFor(element, shot);
+  const other = click === "play" ? "browse" : "play";
+  unbuilt.set(element, hit ? ["more", "less", other, "collect"] : [other, "similar", "collect"]);
+  showSelected(element);
+  return element;
 }
 
 export const placeholder = () =>
@@ -39,80 +62,109 @@ function badge({ video, start, end }) {
   return video.kind === "still" ? "Still" : length(end - start);
 }
 
-/** @param {PlacedShot} shot @param {(Node | string)[]} content */
-function playButton(shot, ...content) {
-  const onclick = () => {
-    rememberShot(shot);
-    play(shot);
-  };
-  return make("button", { type: "button", title: "Play", onclick }, ...content);
-}
-
-/** @param {PlacedShot} shot @param {(Node | string)[]} content */
-function browseLink(shot, ...content) {
-  const link = { class: "button", href: browseAddress(shot.id).href, title: "Browse from here" };
-  return make("a", { ...link, onclick: () => rememberShot(shot) }, ...content);
-}
-
-/** @param {PlacedShot} shot */
-function exampleButton(shot) {
-  const onclick = () => addExample(shot);
-  return make(
-    "button",
-    { type: "button", title: "Use as example", onclick },
-    icon("example"),
-    "Example",
-  );
-}
-
-/** @param {PlacedShot} shot @param {string} [label] */
+/** Tab passes these by: the menu and the keys do the same. @param {PlacedShot} shot @param {string} [label] */
 function caption(shot, label = shot.video.name) {
-  const { path, name, kind } = shot.video;
+  const { id, path, name, kind } = shot.video;
+  const time = { type: "button", class: "time", tabindex: -1, title: "Copy the timecode" };
   return make(
     "div",
     { class: "caption" },
-    copyButton("name", label, "path", path ?? name),
-    kind !== "still" && copyButton("time", timecode(shot), "timecode", timecode(shot)),
+    make(
+      "a",
+      { class: "name", href: videoAddress(id).href, tabindex: -1, title: path ?? name },
+      label,
+    ),
+    kind !== "still" &&
+      make("button", { ...time, onclick: () => copy(timecode(shot)) }, timecode(shot)),
   );
 }
 
-/** @param {string} style @param {string} label @param {string} what @param {string} text */
-function copyButton(style, label, what, text) {
-  const title = `Copy the ${what}: ${text}`;
-  return make("button", { type: "button", class: style, title, onclick: () => copy(text) }, label);
+/** Shift selects a range, and Ctrl one shot. @param {MouseEvent} event @param {Element} card @param {PlacedShot} shot */
+function selects({ shiftKey, ctrlKey, metaKey }, card, shot) {
+  if (shiftKey) extendTo(card);
+  else if (ctrlKey || metaKey) toggle(shot);
+  return shiftKey || ctrlKey || metaKey;
 }
 
-/** @param {PlacedShot} shot */
-function words({ match, transcript, screen_text }) {
-  const text = match?.text || transcript || screen_text;
-  if (!text) return null;
-  const onScreen = match ? match.source === "screen-text" : !transcript;
-  const tags = [onScreen && "On screen", match?.nearby && "Nearby"].map(
-    (tag) => tag && make("span", { class: "tag" }, tag),
+/** Most cards are never pointed at, and icons are slow to build. @param {Element} card */
+function buildButtons(card) {
+  const [names, shot] = [unbuilt.get(card), shotOf(card)];
+  if (!names || !shot) return;
+  unbuilt.delete(card);
+  const onclick = (/** @type {MouseEvent} */ event) => selects(event, card, shot) || toggle(shot);
+  const check = {
+    type: "button",
+    class: "check",
+    role: "checkbox",
+    tabindex: -1,
+    title: "Select (X)",
+  };
+  const menu = make(
+    "button",
+    { type: "button", title: "All actions", "aria-haspopup": "menu" },
+    icon("more"),
   );
-  const content = match ? highlighted(match) : [text];
-  return make("p", { class: "said", title: text, dir: "auto" }, ...tags, ...content);
+  menu.addEventListener("click", () => openShotMenu(shot, menu));
+  card
+    .querySelector(".frame")
+    ?.after(
+      make(
+        "button",
+        { ...check, "aria-checked": String(isSelected(shot)), onclick },
+        icon("check"),
+      ),
+      make("div", { class: "actions" }, ...names.map((name) => actionButton(name, shot)), menu),
+    );
 }
 
-// A card has room for two lines, and the first match has to be within them.
-const LONGEST_LEAD = 30;
-
-/** @param {Match} match */
-function highlighted({ text, highlights }) {
-  const points = [...text];
-  const slice = (/** @type {number[]} */ ...ends) => points.slice(...ends).join("");
-  const first = highlights[0]?.[0] ?? 0;
-  let reached = 0;
-  if (first > LONGEST_LEAD) {
-    const space = points.indexOf(" ", first - LONGEST_LEAD);
-    reached = space >= 0 && space < first ? space + 1 : first - LONGEST_LEAD / 3;
-  }
-  /** @type {(string | Node)[]} */
-  const pieces = reached ? ["… "] : [];
-  for (const [from, to] of highlights) {
-    if (to <= reached) continue;
-    pieces.push(slice(reached, from), make("mark", {}, slice(Math.max(from, reached), to)));
-    reached = to;
-  }
-  return [...pieces, slice(reached)];
+/** @param {ActionName} name @param {PlacedShot} shot */
+function actionButton(name, shot) {
+  const action = ACTIONS[name];
+  const title = `${action.label} (${keyName(action.keys[0])})`;
+  const onclick = () => perform(action, [shot]);
+  return make(
+    "button",
+    { type: "button", tabindex: -1, title, "data-action": name, onclick },
+    icon(action.icon),
+  );
 }
+
+/** @param {Element} card */
+function showSelected(card) {
+  const shot = shotOf(card);
+  const selected = Boolean(shot && isSelected(shot));
+  if (selected === card.classList.contains("selected")) return;
+  card.classList.toggle("selected", selected);
+  buildButtons(card);
+  card.querySelector(".check")?.setAttribute("aria-checked", String(selected));
+}
+
+/** @param {Event} event */
+const cardOf = ({ target }) => (target instanceof Element ? target.closest(".card") : null);
+
+onSelection(() => document.querySelectorAll(".card").forEach(showSelected));
+
+for (const type of ["pointerover", "focusin"]) {
+  addEventListener(type, (event) => {
+    const card = cardOf(event);
+    if (card) buildButtons(card);
+  });
+}
+
+addEventListener("contextmenu", (event) => {
+  const [card, { target }] = [cardOf(event), event];
+  const shot = shotOf(card);
+  // The name and the words keep the browser's own menu.
+  if (
+    !shot ||
+    event.defaultPrevented ||
+    !(target instanceof Element) ||
+    target.closest(".caption, .said")
+  )
+    return;
+  event.preventDefault();
+  const open = () => openShotMenu(shot, new DOMRect(event.clientX, event.clientY));
+  // Where the menu is asked for by the press, the release would close it again.
+  if (event.buttons) addEventListener("pointerup", () => setTimeout(open), { once: true });
+  else open();
+});

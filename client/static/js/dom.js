@@ -26,6 +26,25 @@ export function fill(element, ...children) {
 }
 
 /**
+ * As `fill`, and the focus passes to the control that takes the place of the one that had it.
+ * @param {Element} element @param {Child[]} children
+ */
+export function refill(element, ...children) {
+  const controlsOf = (/** @type {Element | null} */ parent) =>
+    [...(parent?.querySelectorAll("button, input") ?? [])].filter((each) => each.checkVisibility());
+  const place = element.matches(":focus-within")
+    ? controlsOf(element).indexOf(/** @type {Element} */ (document.activeElement))
+    : -1;
+  fill(element, ...children);
+  if (place < 0) return;
+  const heir =
+    controlsOf(element)[place] ??
+    controlsOf(element).at(-1) ??
+    controlsOf(element.parentElement)[0];
+  if (heir instanceof HTMLElement) heir.focus();
+}
+
+/**
  * @template {Element} Kind
  * @param {string} id
  * @param {new () => Kind} kind

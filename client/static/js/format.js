@@ -21,6 +21,12 @@ export function length(seconds) {
 export const count = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A concept's name as words. @param {string} name */
+export const spaced = (name) => name.replaceAll("-", " ");
+
 /** @param {number} value @param {number} lowest @param {number} highest */
 export const clamp = (value, lowest, highest) => Math.max(lowest, Math.min(value, highest));
 

@@ -1,14 +1,16 @@
-// The keys of every view: `/` for the search box, and arrows from picture to picture.
+// The keys of every view: getting about, and acting on the shot in focus or on the selection.
 
-import { byId } from "./dom.js";
+import { ARROWS, firstPicture, neighbour } from "./arrows.js";
+import { byId, part } from "./dom.js";
 import { showKeys } from "./key-list.js";
 import { declareKeys } from "./keymap.js";
-
-/** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const PICTURES = ".card:not(.placeholder) > .frame";
+import { clearSelection, extendTo, selectAll, selection, shotOf, toggle } from "./selection.js";
+import { ACTIONS, appliesTo, openShotMenu, perform } from "./shot-actions.js";
 
 const box = byId("text", HTMLInputElement);
+const views = [...part("views").querySelectorAll("a")];
+
+const focusedCard = () => document.activeElement?.closest(".card");
 
 function focusBox() {
   box.focus();
@@ -16,56 +18,81 @@ function focusBox() {
 }
 
 /** @param {KeyboardEvent} event */
-function move({ key }) {
-  const from = document.activeElement?.closest(".card")?.querySelector(".frame");
-  if (from) neighbour(from, ...ARROWS[key])?.focus();
+function move({ key, shiftKey }) {
+  const from = focusedCard();
+  const to = from ? neighbour(from, key) : firstPicture();
+  to?.focus();
+  if (shiftKey && from && to) extendTo(to, shotOf(from));
+  if (from && !to && key === "ArrowUp" && !shiftKey) box.focus();
+}
+
+/** @param {(shot: PlacedShot, card: Element) => unknown} act */
+const onFocused = (act) => () => {
+  const card = focusedCard();
+  const shot = card && shotOf(card);
+  if (card && shot) act(shot, card);
+};
+
+/** The selection, or else the shot in focus. @param {import("./shot-actions.js").Action} action */
+function subjectsOf({ single }) {
+  const shot = shotOf(document.activeElement);
+  return !single && selection().length ? selection() : shot ? [shot] : [];
+}
+
+function selectEverything() {
+  const picture = focusedCard() ?? firstPicture();
+  if (picture) selectAll(picture);
 }
 
 declareKeys("Everywhere", null, [
-  { keys: ["?"], label: "List the keys", run: showKeys, overDialogs: true },
   { keys: ["/"], label: "Go to the search box", run: focusBox },
   {
     keys: ["ArrowDown"],
-    label: "From the box to the first picture",
-    run: () => firstPicture()?.focus(),
-    when: (target) => target === box,
+    label: "From the box to the pictures",
+    run: move,
+    when: (target) => target.matches("#text, .step [type=text], body") && firstPicture(),
     typing: true,
   },
   {
-    keys: Object.keys(ARROWS),
-    label: "From picture to picture",
+    keys: views.map((_, n) => String(n + 1)),
+    label: views.map((link) => link.textContent).join(", "),
+    run: ({ key }) => views[Number(key) - 1].click(),
+  },
+  { keys: ["?"], label: "List the keys", run: showKeys, overDialogs: true },
+]);
+
+declareKeys("Moving and selecting", null, [
+  { keys: Object.keys(ARROWS), label: "From picture to picture", run: move, when: focusedCard },
+  { keys: ["x"], label: "Select or deselect", run: onFocused(toggle), when: shotOf },
+  {
+    keys: Object.keys(ARROWS).map((key) => `Shift+${key}`),
+    label: "Select a range",
     run: move,
-    when: (target) => target.closest(".card"),
+    when: shotOf,
+  },
+  {
+    keys: ["Ctrl+a"],
+    label: "Select all that are listed",
+    run: selectEverything,
+    when: firstPicture,
+  },
+  {
+    keys: ["Escape"],
+    label: "Select none",
+    run: clearSelection,
+    when: () => selection().length && !document.querySelector("[popover=auto]:popover-open"),
   },
 ]);
 
-function pictures() {
-  const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(PICTURES));
-  return [...all].filter((picture) => picture.offsetParent);
-}
-
-function firstPicture() {
-  const shown = pictures();
-  return shown.find((picture) => picture.closest("[aria-current=true]")) ?? shown[0];
-}
-
-/** @param {Element} from @param {number} right @param {number} down */
-function neighbour(from, right, down) {
-  const origin = place(from);
-  let [nearest, least] = [/** @type {HTMLElement | null} */ (null), Infinity];
-  for (const picture of pictures()) {
-    const { x, y } = place(picture);
-    const along = (x - origin.x) * right + (y - origin.y) * down;
-    const across = Math.abs((x - origin.x) * down + (y - origin.y) * right);
-    const distance = along + 3 * across;
-    if (along > 4 && (down || across < 4) && distance < least)
-      [nearest, least] = [picture, distance];
-  }
-  return nearest;
-}
-
-/** The timeline sticks to the top, but counts as above whatever has scrolled under it. @param {Element} picture */
-function place(picture) {
-  const { x, y } = picture.getBoundingClientRect();
-  return { x, y: y - (picture.closest(".timeline")?.closest(".board")?.scrollTop ?? 0) };
-}
+declareKeys("The shot in focus, or the selection", null, [
+  ...Object.values(ACTIONS).map((action) => ({
+    keys: action.keys,
+    label: action.label.replace("…", ""),
+    run: () => perform(action, subjectsOf(action)),
+    when: (/** @type {Element} */ target) =>
+      subjectsOf(action).some((shot) => appliesTo(action, shot)) &&
+      // Space still presses a card's own buttons.
+      (action !== ACTIONS.play || target.matches(".frame")),
+  })),
+  { keys: ["."], label: "All actions", run: onFocused(openShotMenu), when: shotOf },
+]);

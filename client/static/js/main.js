@@ -1,20 +1,22 @@
 import { followAddress, here, withoutPlayer } from "./address.js";
 import { forgetShots } from "./api.js";
-import { hideBrowser, showBrowser } from "./browse/view.js";
+import * as browser from "./browse/view.js";
 import * as collections from "./collections/view.js";
 import * as concepts from "./concepts/view.js";
 import { part } from "./dom.js";
 import "./keys.js";
 import * as library from "./library/view.js";
 import { showPlayer } from "./player/view.js";
-import { hideSearch, showSearch } from "./search/view.js";
+import * as search from "./search/view.js";
+import { clearSelection } from "./selection.js";
+import "./selection-bar.js";
 import { onStatus, watchStatus } from "./status.js";
 import * as video from "./video/view.js";
 
 /** @type {Record<string, {show: (address: URL) => unknown, hide: () => void}>} */
 const VIEWS = {
-  "/": { show: showSearch, hide: hideSearch },
-  "/browse": { show: showBrowser, hide: hideBrowser },
+  "/": search,
+  "/browse": browser,
   "/collections": collections,
   "/concepts": concepts,
   "/library": library,
@@ -34,9 +36,13 @@ function markView(path) {
   }
 }
 
+let shownPath = "";
+
 function render() {
   const address = here();
-  markView(address.pathname);
+  if (address.pathname !== shownPath) clearSelection();
+  shownPath = address.pathname;
+  markView(shownPath);
   showPlayer(address);
   for (const [path, view] of Object.entries(VIEWS)) if (path !== address.pathname) view.hide();
   VIEWS[address.pathname].show(withoutPlayer(address));

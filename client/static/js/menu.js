@@ -9,18 +9,20 @@ import { keyName } from "./key-list.js";
 const MARGIN = 6;
 
 /**
- * Shows a popover below `anchor`, or above it where there is no room, and removes it once closed.
+ * Shows a popover below, above or beside `anchor`, where there is room, and removes it once closed.
  * @param {HTMLElement} panel @param {Element | DOMRect} anchor
  */
 export function dropFrom(panel, anchor) {
   panel.popover = "auto";
   (topDialog() ?? document.body).append(panel);
   panel.showPopover();
-  const { left, top, bottom } = anchor instanceof Element ? anchor.getBoundingClientRect() : anchor;
+  const box = anchor instanceof Element ? anchor.getBoundingClientRect() : anchor;
   const { offsetWidth: width, offsetHeight: height } = panel;
-  const fits = bottom + height + 2 * MARGIN <= innerHeight;
-  panel.style.left = `${clamp(left, MARGIN, innerWidth - width - MARGIN)}px`;
-  panel.style.top = `${Math.max(MARGIN, fits ? bottom + MARGIN : top - height - MARGIN)}px`;
+  const [lowest, furthest] = [innerHeight - height - MARGIN, innerWidth - width - MARGIN];
+  const top = [box.bottom + MARGIN, box.top - height - MARGIN].find((y) => y >= 0 && y <= lowest);
+  const beside = box.right + MARGIN <= furthest ? box.right + MARGIN : box.left - width - MARGIN;
+  panel.style.left = `${clamp(top === undefined ? beside : box.left, MARGIN, furthest)}px`;
+  panel.style.top = `${top ?? clamp(box.top, MARGIN, lowest)}px`;
   panel.addEventListener("toggle", () => panel.matches(":popover-open") || panel.remove());
 }
 

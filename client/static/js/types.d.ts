@@ -40,6 +40,20 @@ interface PlacedShot extends Shot {
   match?: Match | null;
   play_from?: number;
   play_until?: number;
+  why?: Record<string, Reason>;
+  /** Of a sequence: each step's shot, itself included. */
+  steps?: PlacedShot[];
+  /** The step of the search that it answers. */
+  step?: number;
+  folded?: number[];
+  /** The hit that it was folded into. */
+  leader?: PlacedShot;
+}
+
+interface Reason {
+  rank: number;
+  share: number | null;
+  detail: string | null;
 }
 
 interface Timeline {
@@ -79,20 +93,4 @@ interface Status {
   backlog: { stage: string; videos: number }[];
   running: StageNote[];
   problems: StageNote[];
-}
-
-interface Example {
-  shot: number;
-  features: string[];
-}
-
-interface Query {
-  text?: string;
-  picture?: string;
-  words?: string;
-  words_in?: string;
-  fusion?: string;
-  group_by?: string;
-  concepts: Record<string, number>;
-  examples: Example[];
 }

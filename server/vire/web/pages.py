@@ -9,12 +9,19 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from vire.concepts.built_in import PAPERS
 from vire.resources import resource_folder
-from vire.search.query import LONGEST_TEXT, MOST_EXAMPLES
+from vire.search.experts.registry import EXPERTS
+from vire.search.query import LONGEST_TEXT, MOST_CONCEPTS, MOST_EXAMPLES, MOST_MARKED, MOST_STEPS
 from vire.web.reference import describe_api
 
 _STATIC = resource_folder("client") / "static"
+_LIMITS = {
+    "text": LONGEST_TEXT,
+    "examples": MOST_EXAMPLES,
+    "concepts": MOST_CONCEPTS,
+    "marked": MOST_MARKED,
+    "steps": MOST_STEPS,
+}
 
 router = APIRouter(include_in_schema=False)
 
@@ -42,12 +49,7 @@ def add_pages(app: FastAPI) -> None:
 @router.get("/video")
 def workspace() -> HTMLResponse:
     """The script reads the address, and shows the view that it names."""
-    return _page(
-        "workspace.html",
-        concepts=PAPERS,
-        longest_text=LONGEST_TEXT,
-        most_examples=MOST_EXAMPLES,
-    )
+    return _page("workspace.html", experts=[expert.name for expert in EXPERTS], limits=_LIMITS)
 
 
 @router.get("/docs")

@@ -2,6 +2,8 @@
 
 import { part } from "../dom.js";
 import { clamp } from "../format.js";
+import { thumbnailSize } from "../size.js";
+import { MOST_COLUMNS } from "./columns.js";
 
 export const board = part("board");
 const track = part("track");
@@ -11,7 +13,11 @@ const BEYOND_THE_EDGE = 2;
 
 let shotCount = 1;
 
-const pitch = () => Number.parseFloat(getComputedStyle(board).getPropertyValue("--pitch"));
+// A little denser than results, but never more columns than one request holds.
+const pitch = () =>
+  Math.ceil(Math.max(140, 0.88 * thumbnailSize(), innerWidth / (MOST_COLUMNS - 1)));
+
+export const fitBoard = () => board.style.setProperty("--pitch", `${pitch()}px`);
 
 /** @param {number} count */
 export function setShotCount(count) {
@@ -25,11 +31,8 @@ export const position = () => clamp(board.scrollLeft / pitch(), 0, shotCount - 1
 /** How many shots fit side by side. */
 export const breadth = () => board.clientWidth / pitch();
 
-/** @param {number} index @param {ScrollBehavior} [behavior] */
-export function centre(index, behavior = "instant") {
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  board.scrollTo({ left: index * pitch(), behavior: still ? "instant" : behavior });
-}
+/** @param {number} index */
+export const centre = (index) => board.scrollTo({ left: index * pitch() });
 
 /** How many shots on each side of the middle one are at least partly in sight. */
 export const reach = () => Math.ceil(breadth() / 2 - 0.5);
@@ -64,6 +67,7 @@ export class Slots {
       const slot = build(index);
       slot.classList.add("slot");
       slot.style.setProperty("--index", String(index));
+      slot.dataset.index = String(index);
       const before = this.#slots.get(index - 1);
       if (before) before.after(slot);
       else this.#parent.prepend(slot);
@@ -74,6 +78,10 @@ export class Slots {
   /** @param {string} attribute Becomes true on one slot, and false on the others. @param {number} chosen */
   mark(attribute, chosen) {
     for (const [index, slot] of this.#slots) slot.setAttribute(attribute, String(index === chosen));
+  }
+
+  [Symbol.iterator]() {
+    return this.#slots.entries();
   }
 
   /** @param {number} index */

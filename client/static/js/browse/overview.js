@@ -69,19 +69,3 @@ strip.addEventListener("pointerdown", (event) => {
 strip.addEventListener("pointermove", (event) => {
   if (strip.hasPointerCapture(event.pointerId)) jump(event);
 });
-
-strip.addEventListener("keydown", (event) => {
-  const [page, all] = [Math.max(1, Math.floor(breadth())), shots.length];
-  /** @type {Record<string, number>} */
-  const steps = {
-    ArrowLeft: -1,
-    ArrowRight: 1,
-    PageUp: -page,
-    PageDown: page,
-    Home: -all,
-    End: all,
-  };
-  if (event.altKey || event.metaKey || !(event.key in steps)) return;
-  event.preventDefault();
-  centre(Math.round(position()) + steps[event.key]);
-});

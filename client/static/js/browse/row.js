@@ -2,7 +2,7 @@
 
 import { card } from "../card.js";
 import { make, part } from "../dom.js";
-import { board, breadth, centre, position, Slots } from "./board.js";
+import { board, breadth, position, Slots } from "./board.js";
 
 const row = part("timeline");
 const slots = new Slots(row);
@@ -35,8 +35,6 @@ function cell({ video, shots }, index) {
   scene.classList.toggle("closes", shots[index + 1]?.scene !== shot.scene);
   scene.append(make("span", {}, `Scene ${shot.scene + 1}`));
   const own = card({ ...shot, video }, { click: "play", label: `Shot ${index + 1}` });
-  // The row follows the arrow keys, but holds still under a pointer or a returning focus.
-  own.addEventListener("keyup", ({ key }) => key.startsWith("Arrow") && centre(index, "smooth"));
   return make("li", {}, scene, make("ol", {}, own));
 }
 

@@ -1,27 +1,22 @@
 // Below the row: the shots most like those in it, in columns or by video.
 
-import { browse } from "../api.js";
-import { Cache } from "../cache.js";
 import { card, placeholder } from "../card.js";
 import { fill, make, part } from "../dom.js";
-import { count } from "../format.js";
-import { onStatus } from "../status.js";
+import { count, spaced } from "../format.js";
+import { fetchAhead } from "../thumbnail.js";
 import { around, reach, Slots } from "./board.js";
+import { columnsOf, knownColumn, ROWS } from "./columns.js";
 
 /** @typedef {{levels: string[], view: string}} Settings */
 
-const ROWS = 8;
-const MOST_COLUMNS = 25;
+/** Columns beyond each edge: once fewer than the first are there, up to the second are fetched. */
+const [FEWEST_AHEAD, MOST_AHEAD] = [3, 6];
 
 const [track, videoRows] = [part("track"), part("video-rows")];
 const slots = new Slots(part("columns"));
-/** @type {Cache<Column>} */
-const columns = new Cache(600);
 /** @type {WeakSet<HTMLElement>} */
 const filled = new WeakSet();
 let latest = 0;
-
-onStatus((_, changed) => changed && columns.clear());
 
 /** @param {Settings} settings */
 export function clearSimilar({ levels, view }) {
@@ -33,38 +28,59 @@ export function clearSimilar({ levels, view }) {
   track.style.setProperty("--rows", String(ROWS));
 }
 
-/** Holds the columns' places while the row moves. @param {Settings} settings @param {number} middle */
-export function drawSimilar({ view }, middle) {
+/** Holds the columns' places while the row moves, and fills those that are known. @param {Shot[]} shots @param {Settings} settings @param {number} middle */
+export function drawSimilar(shots, { levels, view }, middle) {
   if (view === "videos") return;
   slots.update(() => {
     const empty = make("ol", {}, ...Array.from({ length: ROWS }, placeholder));
     return make("div", {}, make("div", { class: "concepts" }), empty);
   });
   slots.mark("data-current", middle);
+  fillKnown(shots, levels);
 }
 
-/** Fills them, with at most one request. @param {Shot[]} shots @param {Settings} settings @param {number} middle */
-export async function loadSimilar(shots, { levels, view }, middle) {
+/** @param {Shot[]} shots @param {string[]} levels */
+function fillKnown(shots, levels) {
+  for (const [index, slot] of slots) {
+    if (filled.has(slot)) continue;
+    const show = (/** @type {Column} */ column) =>
+      filled.has(slot) || fillColumn(slot, column, levels);
+    // Whoever asked for it tells of a failure.
+    knownColumn(shots[index], levels)?.then(show, () => {});
+  }
+}
+
+/** Fills those in sight. @param {Shot[]} shots @param {Settings} settings */
+export async function loadSimilar(shots, { levels, view }) {
   const own = ++latest;
-  // One beyond each edge, so that a step along the row finds its column there.
-  const steps = Math.min(reach() + 1, MOST_COLUMNS >> 1);
-  const indexes = around(steps);
-  /** @type {ReturnType<typeof browse> | undefined} */
-  let asked;
-  const columnOf = (/** @type {Shot} */ { id }) =>
-    columns.get(`${id} ${levels}`, async () => {
-      asked ??= browse(shots[middle].id, levels, 2 * steps + 1, ROWS);
-      return (await asked).get(id) ?? { concepts: {}, hits: [] };
-    });
-  const found = await Promise.all(
-    indexes.map(async (index) => {
-      const slot = slots.at(index);
-      const column = await columnOf(shots[index]);
-      if (slot && !filled.has(slot)) fillColumn(slot, column, levels);
-      return Math.abs(index - middle) <= reach() ? column.hits : [];
-    }),
+  const found = await columnsOf(
+    around(reach()).map((index) => shots[index]),
+    levels,
   );
-  if (view === "videos" && own === latest) showByVideo(found.flat(), levels);
+  if (own !== latest) return;
+  if (view === "videos")
+    showByVideo(
+      found.flatMap(({ hits }) => hits),
+      levels,
+    );
+  else fillKnown(shots, levels);
+}
+
+/** So that a step along the row finds its column and its pictures there. @param {Shot[]} shots @param {Settings} settings @param {number} middle */
+export async function loadAhead(shots, { levels }, middle) {
+  const own = latest;
+  const [left, right] = [Math.max(0, middle - reach()), middle + reach() + 1];
+  const sides = [
+    (/** @type {number} */ width) => shots.slice(right, right + width),
+    (/** @type {number} */ width) => shots.slice(Math.max(0, left - width), left),
+  ];
+  for (const side of sides) {
+    if (side(FEWEST_AHEAD).every((shot) => knownColumn(shot, levels))) continue;
+    const found = await columnsOf(side(MOST_AHEAD), levels);
+    fetchAhead([...side(MOST_AHEAD), ...found.flatMap(({ hits }) => hits)]);
+    if (own !== latest) return;
+    fillKnown(shots, levels);
+  }
 }
 
 /** @param {string[]} levels */
@@ -78,10 +94,9 @@ function nothingAlike(levels) {
 
 /** @param {HTMLElement} slot @param {Column} column @param {string[]} levels */
 function fillColumn(slot, { concepts, hits }, levels) {
-  const tags = Object.entries(concepts).map(([concept, present]) => {
-    const name = concept.replaceAll("-", " ");
-    return make("span", { class: present ? "tag present" : "tag" }, present ? name : `not ${name}`);
-  });
+  const tags = Object.entries(concepts).map(([name, present]) =>
+    make("span", { class: present ? "present" : null }, `${present ? "" : "not "}${spaced(name)}`),
+  );
   const cards = hits.map((hit) => card(hit, { click: "browse" }));
   const list = hits.length ? make("ol", {}, ...cards) : nothingAlike(levels);
   fill(slot, make("div", { class: "concepts" }, ...tags), list);

@@ -1,38 +1,48 @@
 // The cluster-temporal browser: /browse?shot=812&levels=visual,lexical&view=videos
 
-import { amend, changed, go, here } from "../address.js";
+import { amend, changed, go, here, keepPlace, keptPlace, videoAddress } from "../address.js";
 import { getShot, getTimeline } from "../api.js";
-import { byId, failure, fill, part } from "../dom.js";
-import { count, length } from "../format.js";
+import { byId, failure, fill, make, part, topDialog } from "../dom.js";
+import { clamp, count, length } from "../format.js";
+import { declareOrder, shotOf } from "../selection.js";
+import { onResize } from "../size.js";
 import { tell } from "../toast.js";
-import { board, centre, position, setShotCount } from "./board.js";
+import { board, centre, fitBoard, position, reach, setShotCount } from "./board.js";
+import { anticipate } from "./columns.js";
+import { listenToSteps } from "./keys.js";
 import { drawOverview, moveWindow } from "./overview.js";
 import { clearRow, drawRow, focusShot } from "./row.js";
-import { clearSimilar, drawSimilar, loadSimilar } from "./similar.js";
+import { clearSimilar, drawSimilar, loadAhead, loadSimilar } from "./similar.js";
+
+/** @import { Settings } from "./similar.js" */
+/** @typedef {{timeline: Timeline, settings: Settings, middle: number}} Shown */
 
 const LEVELS = ["visual", "conceptual", "lexical"];
-// Those that the paper's test users preferred.
-const USUAL_LEVELS = ["visual", "lexical"];
-const REST = 90;
+// Milliseconds at rest before the columns in sight are fetched, and then before those beyond.
+const [REST, LONGER_REST] = [90, 150];
 
-const [view, tools] = [part("browse"), byId("browse-tools", HTMLFormElement)];
+const [view, tools, row] = [
+  part("browse"),
+  byId("browse-tools", HTMLFormElement),
+  part("timeline"),
+];
 
-/** @type {{timeline: Timeline, settings: ReturnType<typeof settingsOf>, middle: number} | undefined} */
+/** @type {Shown | undefined} */
 let shown;
 let wanted = "";
 let resting = 0;
 
-/** @param {URL} address */
+/** @param {URL} address @returns {Settings} */
 function settingsOf({ searchParams: given }) {
   const levels = LEVELS.filter((level) => given.get("levels")?.split(",").includes(level));
   return {
-    levels: levels.length ? levels : USUAL_LEVELS,
+    levels: levels.length ? levels : LEVELS,
     view: given.get("view") === "videos" ? "videos" : "columns",
   };
 }
 
 /** @param {URL} address */
-export async function showBrowser(address) {
+export async function show(address) {
   if (wanted === address.href) return;
   wanted = address.href;
   const settings = settingsOf(address);
@@ -42,22 +52,24 @@ export async function showBrowser(address) {
   if (view.hidden) empty(settings);
   view.hidden = false;
   shown = undefined;
+  fitBoard();
   try {
-    const id = Number(address.searchParams.get("shot"));
-    const timeline = await getTimeline((await getShot(id)).video);
-    if (wanted === address.href) show(timeline, id, settings);
+    const shot = await getShot(Number(address.searchParams.get("shot")));
+    anticipate(shot, settings.levels, 2 * reach() + 1);
+    const timeline = await getTimeline(shot.video);
+    if (wanted === address.href) await present(timeline, shot.id, settings);
   } catch (error) {
     if (wanted === address.href) showFailure(error);
   }
 }
 
-export function hideBrowser() {
+export function hide() {
   view.hidden = true;
   shown = undefined;
   wanted = "";
 }
 
-/** @param {ReturnType<typeof settingsOf>} settings */
+/** @param {Settings} settings */
 function empty(settings) {
   clearRow();
   clearSimilar(settings);
@@ -65,82 +77,138 @@ function empty(settings) {
   for (const id of ["browse-notice", "browse-name", "browse-facts"]) fill(part(id));
 }
 
-/** @param {Timeline} timeline @param {number} id @param {ReturnType<typeof settingsOf>} settings */
-function show(timeline, id, settings) {
-  const { video, shots } = timeline;
+/** @param {Timeline} timeline @param {number} id @param {Settings} settings */
+async function present(timeline, id, settings) {
+  const { shots } = timeline;
   const middle = shots.findIndex((shot) => shot.id === id);
   if (middle < 0) throw new Error("Its video has been indexed again. Search for it anew.");
-  const keepFocus =
-    tools.contains(document.activeElement) || document.querySelector("dialog[open]");
+  const [keepFocus, place] = [tools.matches(":has(input:focus)") || topDialog(), keptPlace()];
   empty(settings);
-  document.title = `${video.name} · VIRE`;
-  part("browse-name").textContent = video.name;
-  const scenes = new Set(shots.map((shot) => shot.scene)).size;
-  const facts = [count(shots.length, "shot"), count(scenes, "scene"), length(video.duration)];
-  part("browse-facts").textContent = video.kind === "still" ? "Still" : facts.join(" · ");
-  shown = { timeline, settings, middle };
+  showFacts(timeline);
+  const own = { timeline, settings, middle };
+  shown = own;
   setShotCount(shots.length);
   part("track").dataset.words = String(shots.some((shot) => shot.transcript || shot.screen_text));
   centre(middle);
-  board.scrollTop = 0;
   draw();
-  settle();
+  board.scrollTop = place?.top ?? 0;
   drawOverview(shots);
   moveWindow(middle);
   if (!keepFocus) focusShot(middle);
+  await settle();
+  if (place && own === shown) returnTo(place, row.matches(":focus-within"));
+}
+
+/** @param {Timeline} timeline */
+function showFacts({ video, shots }) {
+  document.title = `${video.name} · VIRE`;
+  fill(part("browse-name"), make("a", { href: videoAddress(video.id).href }, video.name));
+  const scenes = new Set(shots.map((shot) => shot.scene)).size;
+  const facts = [count(shots.length, "shot"), count(scenes, "scene"), length(video.duration)];
+  part("browse-facts").textContent = video.kind === "still" ? "Still" : facts.join(" · ");
+}
+
+/** The number of the slot that an element is in, if any. @param {Element} element */
+const slotOf = (element) => element.closest(".slot")?.getAttribute("data-index");
+
+function remember() {
+  if (!shown || topDialog()) return;
+  const focused = document.activeElement ?? board;
+  keepPlace({ top: board.scrollTop, shot: shotOf(focused)?.id, slot: slotOf(focused) });
+}
+
+/** @param {{top: number, shot?: number, slot?: string | null}} place @param {boolean} refocus */
+function returnTo({ top, shot, slot }, refocus) {
+  board.scrollTop = top;
+  const frames = [...board.querySelectorAll(`[data-shot="${shot}"] > .frame`)];
+  const frame = frames.find((each) => slotOf(each) === slot);
+  if (refocus && frame instanceof HTMLElement) frame.focus({ preventScroll: true });
 }
 
 /** @param {unknown} error */
 function showFailure(error) {
   const address = new URL(wanted);
   wanted = "";
-  const retry = () => showBrowser(address);
-  fill(part("browse-notice"), failure("This shot cannot be browsed", error, retry));
+  fill(
+    part("browse-notice"),
+    failure("This shot cannot be browsed", error, () => show(address)),
+  );
 }
 
 function draw() {
   if (!shown) return;
   shown.middle = Math.round(position());
   drawRow(shown.timeline, shown.middle);
-  drawSimilar(shown.settings, shown.middle);
+  drawSimilar(shown.timeline.shots, shown.settings, shown.middle);
 }
 
 /** Once the row is at rest, the address names its middle shot and the columns are filled. */
-function settle() {
+async function settle() {
   if (!shown) return;
   const own = shown;
   const { timeline, settings, middle } = own;
   const shot = timeline.shots[middle].id;
   if (wanted) wanted = changed(new URL(wanted), { shot }).href;
   amend(changed(here(), { shot }));
-  loadSimilar(timeline.shots, settings, middle).catch((error) => {
+  try {
+    await loadSimilar(timeline.shots, settings);
+  } catch (error) {
     if (own === shown && wanted) showFailure(error);
-  });
+    return;
+  }
+  // What fails here is asked for again when it comes into sight.
+  const goOn = () =>
+    own === shown &&
+    own.middle === middle &&
+    loadAhead(timeline.shots, settings, middle).catch(() => {});
+  setTimeout(goOn, LONGER_REST);
 }
 
 function moved() {
   if (!shown) return;
   draw();
   moveWindow(shown.middle);
+  remember();
   clearTimeout(resting);
   resting = setTimeout(settle, REST);
 }
 
-board.addEventListener("scroll", moved, { passive: true });
-
-addEventListener("resize", () => {
+function refit() {
   if (!shown) return;
+  fitBoard();
   centre(shown.middle);
   drawOverview(shown.timeline.shots);
   moved();
+}
+
+board.addEventListener("scroll", moved, { passive: true });
+board.addEventListener("focusin", remember);
+addEventListener("resize", refit);
+onResize(refit);
+
+declareOrder(row, () => {
+  const timeline = shown?.timeline;
+  return timeline?.shots.map((shot) => ({ ...shot, video: timeline.video })) ?? [];
 });
 
-part("previous-shot").addEventListener("click", () => centre(Math.round(position()) - 1));
-part("next-shot").addEventListener("click", () => centre(Math.round(position()) + 1));
+listenToSteps((target) => {
+  if (!shown) return;
+  const { shots } = shown.timeline;
+  const focused = row.matches(":focus-within") && shotOf(document.activeElement);
+  const from = focused ? shots.findIndex(({ id }) => id === focused.id) : shown.middle;
+  const [index, refocus] = [
+    clamp(target(from, shots), 0, shots.length - 1),
+    board.matches(":focus-within"),
+  ];
+  centre(index);
+  moved();
+  if (refocus) focusShot(index);
+});
 
 tools.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || !target.name) return;
   const data = new FormData(tools);
-  if (!data.has("levels") && target instanceof HTMLInputElement) {
+  if (!data.has("levels")) {
     target.checked = true;
     return tell("At least one level stays on.");
   }

@@ -1,141 +1,123 @@
-// The search box and the manual query form, which together are one form.
+// The search box, and what any view can add to the search last made.
 
-import { go } from "../address.js";
-import { getShot, rememberShot } from "../api.js";
-import { byId, fill, icon, make, part } from "../dom.js";
-import { clock } from "../format.js";
-import { thumbnail } from "../thumbnail.js";
+import { rememberShot, rememberUpload } from "../api.js";
+import { byId, part } from "../dom.js";
+import { count } from "../format.js";
 import { tell } from "../toast.js";
-import { addressOf, FEATURES, PLAIN_FIELDS, refinements, USUAL_FEATURES } from "./query.js";
+import { activate, activeStep, draft, edit, onDraft } from "./draft.js";
+import { blankStep, USUAL_FEATURES } from "./query.js";
 
-const CONCEPT = "concept:";
+const box = byId("text", HTMLInputElement);
 
-const form = byId("query", HTMLFormElement);
-const [panel, toggle, exampleList] = [part("refine"), part("refine-toggle"), part("examples")];
-/** @type {number[]} */
-let exampleShots = [];
-let refined = 0;
-
-const inputs = () => [...form.elements].filter((input) => input instanceof HTMLInputElement);
-
-function read() {
-  const data = new FormData(form);
-  const featuresOf = (/** @type {number} */ shot) => data.getAll(`example:${shot}`).map(String);
-  /** @type {Query} */
-  const query = {
-    concepts: {},
-    examples: exampleShots.map((shot) => ({ shot, features: featuresOf(shot) })),
-  };
-  for (const [name] of PLAIN_FIELDS) query[name] = String(data.get(name) ?? "");
-  for (const [name, value] of data) {
-    if (name.startsWith(CONCEPT) && value) query.concepts[name.slice(CONCEPT.length)] = +value;
-  }
-  return query;
+/** @template Item @param {Item[]} items @param {Item[]} unwanted */
+export function without(items, unwanted) {
+  const gone = new Set(unwanted);
+  return items.filter((item) => !gone.has(item));
 }
 
-/** @param {Query} query */
-export function fillForm(query) {
-  showExamples([...new Set(query.examples.map(({ shot }) => shot))]);
-  /** @type {Record<string, string[]>} */
-  const values = {};
-  for (const [name] of PLAIN_FIELDS) values[name] = [query[name] ?? ""];
-  for (const [name, wanted] of Object.entries(query.concepts))
-    values[CONCEPT + name] = [`${wanted}`];
-  for (const { shot, features } of query.examples) values[`example:${shot}`] = features;
-  for (const input of inputs()) {
-    const chosen = values[input.name] ?? [""];
-    if (["radio", "checkbox"].includes(input.type)) input.checked = chosen.includes(input.value);
-    else if (input.value.trim() !== chosen[0]) input.value = chosen[0];
-  }
-  if (refinements(query) > refined) openPanel(true);
-  refined = refinements(query);
-  if (refined) toggle.dataset.count = String(refined);
-  else delete toggle.dataset.count;
+/** Those with a picture; it says so if there are none. @param {PlacedShot[]} shots */
+function pictured(shots) {
+  const seen = shots.filter(({ video }) => video.kind !== "sound");
+  if (!seen.length) tell("That needs a picture; this is only sound.");
+  seen.forEach(rememberShot);
+  return seen;
 }
 
-/** Adds it to the search last made, and runs that. @param {PlacedShot} shot */
-export function addExample(shot) {
-  const query = read();
-  const most = Number(exampleList.dataset.most);
-  if (!exampleShots.includes(shot.id)) {
-    if (exampleShots.length >= most) return tell(`A search can have at most ${most} examples.`);
-    if (shot.video.kind === "sound") return tell("An example needs a picture; this is only sound.");
-    rememberShot(shot);
-    query.examples.push({ shot: shot.id, features: USUAL_FEATURES });
-  }
-  go(addressOf(query));
+/** A hit of a sequence speaks for its own step. @param {PlacedShot[]} shots */
+const byStep = (shots) =>
+  Map.groupBy(shots, ({ step = activeStep() }) => Math.min(step, draft().steps.length - 1));
+
+/** @param {PlacedShot[]} shots @param {(step: Step, ids: number[]) => unknown} change */
+function editWith(shots, change) {
+  if (!shots.length) return false;
+  return edit((_, { steps }) => {
+    for (const [n, own] of byStep(shots))
+      change(
+        steps[n],
+        own.map(({ id }) => id),
+      );
+  });
 }
+
+/** @param {number} shot */
+const asExample = (shot) => ({ shot, features: USUAL_FEATURES });
+
+/** @param {PlacedShot[]} shots */
+export function addExamples(shots) {
+  editWith(pictured(shots), ({ examples }, ids) => {
+    const known = examples.map(({ shot }) => shot ?? 0);
+    examples.push(...without(ids, known).map(asExample));
+  });
+}
+
+/** @param {PlacedShot} shot */
+export const addExample = (shot) => addExamples([shot]);
 
 /** Closes the player, and searches with it. @param {import("../uploads.js").Upload} upload */
 export function addUpload(upload) {
-  tell(upload.id);
-}
-
-/** @param {number[]} shots */
-function showExamples(shots) {
-  if (shots.join() === exampleShots.join()) return;
-  exampleShots = shots;
-  fill(exampleList, ...shots.map(exampleItem));
-}
-
-/** @param {number} id */
-function exampleItem(id) {
-  const frame = make("div", { class: "frame" });
-  getShot(id).then(
-    (shot) => {
-      frame.title = `${shot.video.name} at ${clock(shot.start)}`;
-      fill(frame, thumbnail(shot));
-    },
-    () => fill(frame, icon("warning")),
-  );
-  const switches = FEATURES.map((value) => {
-    const box = make("input", { type: "checkbox", form: "query", name: `example:${id}`, value });
-    return make("label", {}, box, value[0].toUpperCase() + value.slice(1));
+  rememberUpload(upload);
+  edit(({ examples }) => {
+    if (examples.some((example) => example.upload === upload.id)) return;
+    examples.push({ upload: upload.id, features: USUAL_FEATURES });
   });
-  const remove = () => {
-    const query = read();
-    go(addressOf({ ...query, examples: query.examples.filter(({ shot }) => shot !== id) }));
-    part("text").focus();
+}
+
+/** A new search, by these alone. @param {PlacedShot[]} shots */
+export function findSimilar(shots) {
+  const examples = pictured(shots).map(({ id }) => asExample(id));
+  if (!examples.length) return;
+  edit((_, query) => {
+    query.steps = [{ ...blankStep(), examples }];
+  });
+}
+
+/** Marking them the same way again takes the mark off. @param {PlacedShot[]} shots @param {"more" | "less"} way */
+export function mark(shots, way) {
+  const other = way === "more" ? "less" : "more";
+  editWith(pictured(shots), (step, ids) => {
+    const added = without(ids, step[way]);
+    step[way] = added.length ? [...step[way], ...added] : without(step[way], ids);
+    step[other] = without(step[other], ids);
+  });
+}
+
+/** Leaves them out, with what is folded into them. @param {PlacedShot[]} shots */
+export function hideSeen(shots) {
+  const all = shots.flatMap((shot) => [
+    shot,
+    ...(shot.folded ?? []).map((id) => ({ ...shot, id })),
+  ]);
+  const hide = (/** @type {Step} */ step, /** @type {number[]} */ ids) => {
+    step.seen = [...new Set([...step.seen, ...ids])];
   };
-  return make(
-    "li",
-    {},
-    frame,
-    make(
-      "button",
-      { type: "button", title: "Remove this example", onclick: remove },
-      icon("close"),
-    ),
-    make(
-      "div",
-      { class: "segments switches", role: "group", "aria-label": "Compare" },
-      ...switches,
-    ),
-  );
+  const restore = (/** @type {Step} */ step, /** @type {number[]} */ ids) => {
+    step.seen = without(step.seen, ids);
+  };
+  if (!editWith(all, hide)) return;
+  const hidden = new Set(all.map(({ id }) => id)).size;
+  tell(`${count(hidden, "shot")} hidden`, { label: "Undo", run: () => editWith(all, restore) });
 }
 
-/** @param {boolean} open */
-function openPanel(open) {
-  panel.hidden = !open;
-  toggle.ariaExpanded = String(open);
+/** @param {PlacedShot[]} shots */
+export function searchWithin(shots) {
+  edit((step) => {
+    step.videos = [...new Set(shots.map(({ video }) => video.id))];
+  }, 0);
 }
 
-form.addEventListener("submit", (event) => {
+onDraft(() => {
+  const { text } = draft().steps[0];
+  if (box.value.trim() !== text.trim()) box.value = text;
+});
+
+box.addEventListener("focus", () => activate(0));
+
+box.addEventListener("input", () => {
+  draft().steps[0].text = box.value;
+});
+
+part("query").addEventListener("submit", (event) => {
   event.preventDefault();
-  go(addressOf(read()));
-});
-
-// Typed text waits for Enter; a switch takes effect at once.
-document.addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || target.form !== form) return;
-  if (target.type === "checkbox" && !new FormData(form).has(target.name)) {
-    target.checked = true;
-    tell("An example needs at least one thing to compare.");
-  } else if (["radio", "checkbox"].includes(target.type)) form.requestSubmit();
-});
-
-toggle.addEventListener("click", () => {
-  const browsing = location.pathname !== "/";
-  openPanel(browsing || toggle.ariaExpanded !== "true");
-  if (browsing) form.requestSubmit();
+  draft().steps[0].text = box.value;
+  edit();
 });

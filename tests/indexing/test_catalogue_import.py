@@ -35,7 +35,6 @@ def load(held, text, **options):
         'sep=;\nVideo;\nFile:;x\n\nFILE;Title\na.mp4;Café, bar\n;\nb.mp4;"two\nlines"\n'.encode(),
         json.dumps(CELLS, indent=1).encode(),
         json.dumps({"total": 2, "videos": CELLS}).encode(),
-        json.dumps({row["file"]: {"Title": row["title"]} for row in CELLS}).encode(),
         "\r\n\r\n".join(map(json.dumps, CELLS)).encode(),
     ],
 )
@@ -78,6 +77,9 @@ def test_every_way_of_naming_a_video(held):
         assert (done.updated, done.unmatched) == (1, []), name
         assert held.entry(video).fields == {"n": str(number)}
     assert load(held, "Reel,n\nCafé,last\n", key="reel").updated == 1
+    for key in ("café.mp4", "AB-7"):
+        assert load(held, json.dumps({key: {"N": key, "tags": ["a", 1]}})).unmatched == []
+        assert held.entry(video).fields == {"n": key, "tags": "a; 1"}
 
 
 def test_rows_that_are_left_out_are_reported_by_line(held):
@@ -112,6 +114,8 @@ def test_dates_and_ids(held):
     assert [note[:14] for note in done.notes] == ["line 4: 'lost'"]
     load(held, table.format("1940"), dates="dmy")
     assert [held.entry(video).recorded.date for video in videos[:2]] == ["1971-02-01", "1940"]
+    load(held, "file,year,recorded\na,1950,1951-03\nb,1950,\n")
+    assert [held.entry(video).recorded.date for video in videos[:2]] == ["1951-03", "1950"]
 
 
 @pytest.mark.parametrize("format", ["csv", "json"])

@@ -46,7 +46,7 @@ def field_name(text: str) -> str:
 def field_value(name: str, text: str) -> str:
     if len(text) > LONGEST_VALUE:
         raise VireError(f'"{name}" is longer than {LONGEST_VALUE:,} characters')
-    return storable(text).replace("\r\n", "\n").replace("\r", "\n").strip()
+    return storable(text.replace("\0", "")).replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def checked_changes(fields: Mapping[str, str | None]) -> Changes:

@@ -7,15 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from vire.analysis.fields import EXTERNAL_ID
-from vire.analysis.words.catalogue import FILE, FOLDER, CatalogueWords, parted
+from vire.analysis.words.catalogue import CatalogueWords, distinct, parted
 from vire.analysis.words.languages import DEFAULT, is_stop_word
 from vire.analysis.words.syntax import Typed, Words
 from vire.analysis.words.tokens import fold, is_unspaced
 
-# A folder's name is shared by many videos, and a description says much in passing.
-_WORTHS = {"title": 1.0, EXTERNAL_ID: 1.0, FILE: 1.0, FOLDER: 0.7}
-_OTHER_WORTH = 0.9
 # How sure a match is, where the very words of a whole value count 1.
 _INFLECTED, _IN_ORDER, _NAMED, _SCATTERED = 0.95, 0.88, 0.8, 0.5
 _LONGEST_DETAIL = 100
@@ -66,7 +62,7 @@ class Mentions:
             if asked.required:
                 matched *= np.bincount(videos, minlength=index.video_count)
         share, own_share = matched / rarities.sum(), of_values / rarities.sum()
-        worths = [_WORTHS.get(index.fields[v], _OTHER_WORTH) for v in self._values.tolist()]
+        worths = index.worths[self._values]
         self._merits = self._closeness(share[index.video[self._values]], own_share) * worths
         sureness = np.zeros(index.video_count)
         np.maximum.at(sureness, index.video[self._values], self._merits)
@@ -81,11 +77,11 @@ class Mentions:
 
     @cached_property
     def _all_positions(self) -> np.ndarray:
-        return np.unique(np.concatenate(self._positions))
+        return distinct(self._positions)
 
     @cached_property
     def _values(self) -> np.ndarray:
-        return np.unique(self._index.value[self._all_positions])
+        return distinct([self._index.value[self._all_positions]])
 
     def _closeness(self, video_share: np.ndarray, share: np.ndarray) -> np.ndarray:
         """For each of `_values`. One word of several, met by chance, counts for next to nothing."""
@@ -116,10 +112,10 @@ class Mentions:
         found = self._index.word(forms[0])
         # "img2041" may be written "IMG_2041".
         parts = parted(forms[0])
-        return np.union1d(found, self._index.phrase(parts)) if len(parts) > 1 else found
+        return distinct([found, self._index.phrase(parts)]) if len(parts) > 1 else found
 
     def _videos(self, positions: np.ndarray) -> np.ndarray:
-        return np.unique(self._index.video[self._index.value[positions]])
+        return distinct([self._index.video[self._index.value[positions]]])
 
 
 def _excerpt(text: str, forms: Iterator[str]) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 import regex
 
 from vire.analysis.fields import EXTERNAL_ID, RECORDED
-from vire.analysis.words.languages import DEFAULT, guess_language, stem
+from vire.analysis.words.languages import DEFAULT, stem
 from vire.analysis.words.stop_words import STOP_WORDS
 from vire.analysis.words.tokens import find_words, fold, lower
 
@@ -26,8 +26,12 @@ _ASCII_JOINT = re.compile(
     r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2}|\d)|(?<=\d)(?=[A-Za-z])|\."
 )
 _SURE_BREAKS = str.maketrans("_-/", "   ")
-_FOREIGN_STOP_WORDS = frozenset().union(*STOP_WORDS.values()) - STOP_WORDS[DEFAULT]
+_STOP_FORMS = {language: frozenset(map(fold, words)) for language, words in STOP_WORDS.items()}
+_ANY_STOP_FORM = frozenset().union(*_STOP_FORMS.values())
 _SHORTEST_ROOT = 3
+# A folder's name is shared by many videos, and a description says much in passing.
+_WORTHS = {"title": 1.0, EXTERNAL_ID: 1.0, FILE: 1.0, FOLDER: 0.7}
+_OTHER_WORTH = 0.9
 
 Value = tuple[str, str, Sequence[str]]
 """The field's name, its text, and its folded words."""
@@ -106,8 +110,9 @@ class CatalogueWords:
         self.telling = np.ones(len(words), bool)
         """For each position: it is no stop word."""
         for language in self.languages | {DEFAULT}:
-            stops = self._spelled(map(fold, STOP_WORDS[language]))
+            stops = self._spelled(_STOP_FORMS[language])
             self.telling[stops if language == DEFAULT else self._in(language, stops)] = False
+        self.worths = np.array([_WORTHS.get(field, _OTHER_WORTH) for field in self.fields])
         self.lengths = np.array(lengths)
         self.telling_lengths = np.bincount(self.value[self.telling], minlength=len(lengths))
 
@@ -118,7 +123,7 @@ class CatalogueWords:
             for language in self.languages | {DEFAULT}:
                 others = self._spelled(self._inflections(form, language))
                 found.append(others if language == DEFAULT else self._in(language, others))
-        return np.unique(np.concatenate(found))
+        return distinct(found)
 
     def phrase(self, forms: Sequence[str]) -> np.ndarray:
         """The positions of all its words, wherever they stand together within one value."""
@@ -144,10 +149,21 @@ class CatalogueWords:
         root = form[: max(len(wanted.partition(" ")[2]) - 1, _SHORTEST_ROOT)]
         first, stop = (bisect_left(self._vocabulary, end) for end in (root, f"{root}\U0010ffff"))
         alike = (each for each in self._vocabulary[first:stop] if each.isalpha())
-        stops = STOP_WORDS[language]
+        stops = _STOP_FORMS[language]
         return [each for each in alike if each not in stops and stem(each, language) == wanted]
 
 
 def _language(words: Sequence[str]) -> str:
-    may_be_foreign = len(_FOREIGN_STOP_WORDS.intersection(words)) > 1
-    return guess_language(words) if may_be_foreign else DEFAULT
+    """Entries are short and many, so it only looks at which stop words they have."""
+    present = _ANY_STOP_FORM.intersection(words)
+    english = len(present & _STOP_FORMS[DEFAULT])
+    if len(present) - english < 2:
+        return DEFAULT
+    count, best = max((len(present & forms), name) for name, forms in _STOP_FORMS.items())
+    return best if count >= english + 2 else DEFAULT
+
+
+def distinct(arrays: Iterable[np.ndarray]) -> np.ndarray:
+    """Their numbers in order, once each. For these, np.unique's hashing is many times slower."""
+    numbers = np.sort(np.concatenate(list(arrays)))
+    return numbers[np.diff(numbers, prepend=-1) > 0]

@@ -18,11 +18,12 @@ _OUTSIDE_IDS = """
 """
 _OUR_IDS = "vireid"
 _ANY_IDS = "id videoid clipid mediaid itemid"
-_ANY_NAMES = "clipname videoname name video clip"
+_ANY_NAMES = "video clipname videoname name clip"
 _FOLDERS = "folder directory clipdirectory dir"
 _DATES = """
-    recorded recordingdate daterecorded recordedon recordedat shootdate shotdate dateshot datetaken
-    datetimeoriginal date dcdate datecreated creationdate created datum aufnahmedatum fecha year
+    recorded recordingdate recordeddate daterecorded recordedon recordedat shootdate shotdate
+    dateshot datetaken datetimeoriginal aufnahmedatum date dcdate datum fecha datecreated
+    creationdate year created
 """
 _NAMING = frozenset(f"{_FILES} {_OUTSIDE_IDS} {_OUR_IDS} {_ANY_IDS} {_ANY_NAMES}".split())
 

@@ -152,21 +152,23 @@ class _Import:
             if text != "" or columns.exported:
                 changes[name] = field_value(name, text or "")
         # A column such as "year" stays a field as well.
-        for name in reversed(columns.dates):
-            if text := changes.get(name):
-                self._date(changes, name, text, record.place)
+        dates = [self._date(changes, n, record.place) for n in columns.dates if changes.get(n)]
+        if best := next(filter(None, dates), None):
+            changes[RECORDED] = best
         return changes
 
-    def _date(self, changes: Changes, name: str, text: str, place: str) -> None:
+    def _date(self, changes: Changes, name: str, place: str) -> str | None:
+        text = changes[name]
         if written := self._read_date(text, self._orders[name]):
-            changes[name] = changes[RECORDED] = written
-            return
+            changes[name] = written
+            return written
         kept_as = _UNREAD_DATE if name == RECORDED else name
         changes[kept_as] = changes.pop(name)
         note = (
             f'{text[:40]!r} is not a date such as 1971-08-31; it is kept in the field "{kept_as}"'
         )
         self._report.notes.append(f"{place}: {note}")
+        return None
 
 
 def _news(changes: Changes, entry: Entry, date_source: str | None) -> Changes:

@@ -115,7 +115,7 @@ def _json_items(text: str) -> Iterator[tuple[str, object]]:
     document = parse_json(text)
     if isinstance(document, dict):
         if all(isinstance(value, dict) for value in document.values()):
-            yield from ((f'"{key}"', {"file": key} | fields) for key, fields in document.items())
+            yield from ((f'"{key}"', {"video": key} | fields) for key, fields in document.items())
             return
         lists = [v for v in document.values() if isinstance(v, list) and _holds_objects(v)]
         is_one_row = any(names_videos(n, None) for n in document if n not in ("id", "name"))

@@ -19,8 +19,6 @@ _WEIGHTS: dict[Part, float] = {"text": 1.3, "words": 0.9}
 # With this breadth all ranks get the same points, and strength alone tells matches apart.
 _BREADTH = 1000.0
 _LIFT = 2.0
-# Matches in sound-only files, which no picture suggests, still have an order.
-_FLOOR = 1e-3
 _MOST_OF_THE_WORDS = 0.75
 
 
@@ -51,7 +49,7 @@ class Catalogue(Expert):
         # In the search box the words may describe a picture, and only a sure match stands on
         # its own. Others lift what the picture suggests, so they cannot bury the right shot.
         in_doubt = part == "text" and not typed.phrases
-        strength = sureness**4 + _FLOOR * merit if in_doubt else merit
+        strength = sureness**4 if in_doubt else merit
         lift = videos.by_row((_LIFT * sureness).astype(np.float32)) if part == "text" else 0.0
         excluded = videos.joined(own.excluded() for own in found)
 

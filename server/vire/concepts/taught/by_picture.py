@@ -9,13 +9,12 @@ import numpy as np
 from vire.analysis import meaning
 from vire.analysis.distances import dot_products, l1_closeness
 from vire.analysis.teaching import discriminant, propagation, two_stages
-from vire.analysis.words.index import WordIndex
 from vire.concepts import descriptions
 from vire.concepts.taught.examples import Labelled
 from vire.concepts.taught.material import Material
 from vire.models.picture.text_cache import embedded, is_embedded
 from vire.progress import unreported
-from vire.search.chunk import Chunk, Column
+from vire.search.chunk import Chunk
 from vire.search.features import MEANING, Feature
 from vire.search.snapshot import Snapshot
 from vire.search.typical_queries import TYPICAL_QUERIES
@@ -65,11 +64,10 @@ def typical_captions() -> np.ndarray:
 
 
 def pictures(rows: np.ndarray, described: np.ndarray | None) -> discriminant.Pictures:
-    if described is None or not len(rows):
-        return discriminant.Pictures(meaning.decode(rows), np.zeros(len(rows)))
-    return discriminant.Pictures(
-        meaning.decode(rows), descriptions.log_odds(described, _as_stills(rows))
-    )
+    embeddings = meaning.decode(rows)
+    if described is None:
+        return discriminant.Pictures(embeddings, np.zeros(len(rows)))
+    return discriminant.Pictures(embeddings, descriptions.detect(described, embeddings)[:, 0])
 
 
 def by_two_stages(material: Material) -> np.ndarray:
@@ -160,19 +158,3 @@ def _closeness(rows: np.ndarray, queries: np.ndarray) -> np.ndarray:
     longest = 2 * meaning.byte_scale(rows.shape[1]) ** 2
     products = dot_products(rows, queries.astype(np.int16))
     return np.maximum(products + np.int32(longest), 0) >> _NOISY_BITS
-
-
-def _as_stills(rows: np.ndarray) -> Chunk:
-    """Descriptions are scored by the chunk, and examples may be in none."""
-    numbers, zeros = np.arange(len(rows)), np.zeros(len(rows), np.int32)
-    return Chunk(
-        spans={n: slice(n, n + 1) for n in range(len(rows))},
-        video_ids=numbers,
-        shot_ids=numbers,
-        starts=zeros.astype(float),
-        ends=zeros.astype(float),
-        takes=zeros,
-        scenes=zeros,
-        columns={MEANING: Column(rows, np.zeros(len(rows), bool))},
-        words=WordIndex([], len(rows)),
-    )

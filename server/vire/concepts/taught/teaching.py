@@ -76,7 +76,7 @@ def change(live: LiveSnapshot, name: str, asked: Changes) -> str:
         labelled = [each for n, each in old.items() if n not in gone] + new
         _check_count(len(labelled))
         concept = _approached(stored.concept, asked, snapshot, labelled)
-        if asked.description is not None:
+        if asked.description is not None and asked.description != concept.description:
             concept = with_description(concept, asked.description)
         # One that cannot be used at the moment may still be renamed and tidied.
         if not what_lacks(stored.concept, list(old.values())):

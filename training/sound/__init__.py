@@ -1,0 +1,1 @@
+"""Fits the scales of the sound features, and the built-in sound concepts."""

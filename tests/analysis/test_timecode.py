@@ -45,3 +45,10 @@ def test_a_typed_label_finds_its_frame_even_past_midnight(first, frame, drop_fra
 )
 def test_a_timeline_takes_the_standard_rate_that_suits_its_footage(stated, standard):
     assert nearest_standard(tidy_rate(Fraction(stated))) == standard
+
+
+@pytest.mark.parametrize(
+    ("rate", "frame", "label"), [("50", 1049, "00:00:21:00"), ("25/2", 250, "00:00:20:00")]
+)
+def test_a_frame_is_recounted_at_another_rate(rate, frame, label):
+    assert Timecodes(Fraction(rate)).recounted(frame, Fraction(25)).label(0) == label

@@ -62,7 +62,7 @@ class Selects:
 def selects(page, awkward_server):
     made = Selects(page, awkward_server)
     yield made
-    page.close()
+    page.goto("about:blank")
     for collection in awkward_server.get("/collections")["collections"]:
         awkward_server.api.delete(f"/collections/{collection['id']}")
 
@@ -259,7 +259,7 @@ def test_exports_are_downloaded_and_their_troubles_shown(page, selects, complain
     selects.press("e")
     assert numbers_of(exported("One film")) == [*range(24, 31), *range(74, 81)]
     dialog.get_by_role("button", name="Remove Selects.mp4").click()
-    dialog.get_by_label("Frame rate").select_option("50")
+    dialog.get_by_role("combobox").select_option("50")
     assert exported("EDL").name == "Selects.edl"
     expect(dialog.get_by_role("alert")).to_contain_text("recounted at 50")
 

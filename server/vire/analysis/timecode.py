@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 STANDARD_RATES = {
     "23.976": Fraction(24000, 1001),
@@ -29,6 +30,7 @@ def tidy_rate(stated: Fraction) -> Fraction | None:
     return next((r for r in STANDARD_RATES.values() if abs(stated / r - 1) < 2e-5), stated)
 
 
+@lru_cache(maxsize=256)
 def nearest_standard(rate: Fraction) -> Fraction:
     """The one that shows its frames most evenly: 30 for 15, and 60 for 120."""
 
@@ -84,6 +86,9 @@ class Timecodes:
 
     def recounted(self, frame: int, rate: Fraction) -> "Timecodes":
         """Labels at another rate that begin at this frame's, or just after it."""
+        if abs(self.rate / self._per_second - 1) > 0.0011:
+            # At a rate such as 12.5 the labels are no clock, and editors go by time.
+            return Timecodes(rate, first=math.ceil((self.first + frame) * rate / self.rate))
         hours, minutes, seconds, frames = self._fields(frame)
         other = Timecodes(rate, self.drop_frame and can_drop(rate))
         scaled = math.ceil(frames * other._per_second / self._per_second)

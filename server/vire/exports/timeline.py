@@ -1,11 +1,12 @@
 """Clips laid end to end on whole frames: what every format is written from."""
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
+from itertools import accumulate
 
 from vire.analysis.timecode import STANDARD_RATES, Timecodes, can_drop, nearest_standard
 from vire.exports.request import Export
@@ -14,8 +15,6 @@ from vire.store.clips import StoredClip
 
 _USUAL_RATE = Fraction(25)
 _USUAL_SIZE = 1920, 1080
-
-Trait = TypeVar("Trait", bound=Hashable)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,25 +62,29 @@ class Timeline:
 
 
 def lay_out(selection: Selection, export: Export) -> Timeline:
-    moving = [(c, labels) for c in selection.clips if (labels := c.source.timecodes)]
-    own_rate = _commonest(((clip, labels.rate) for clip, labels in moving), _USUAL_RATE)
-    rate = STANDARD_RATES[export.rate] if export.rate else nearest_standard(own_rate)
-    drops = _commonest(((clip, labels.drop_frame) for clip, labels in moving), False)
-    record = Timecodes.starting_at(
-        "01:00:00;00" if drops and can_drop(rate) else "01:00:00:00", rate
-    )
-    sizes = ((c, (c.source.width, c.source.height)) for c in selection.clips)
-    size = _commonest((pair for pair in sizes if pair[0].source.kind == "video"), _USUAL_SIZE)
+    rates, modes = defaultdict[Fraction, float](float), {False: 0.0, True: 0.0}
+    for clip in selection.clips:
+        if labels := clip.source.timecodes:
+            rates[nearest_standard(labels.rate)] += clip.end - clip.start
+            modes[labels.drop_frame] += clip.end - clip.start
+    usual = max(rates, key=rates.__getitem__, default=_USUAL_RATE)
+    rate = STANDARD_RATES[export.rate] if export.rate else usual
+    drops = can_drop(rate) and modes[True] > modes[False]
+    record = Timecodes.starting_at("01:00:00;00" if drops else "01:00:00:00", rate)
     events = list(_events(selection, rate, export.handles))
-    return Timeline(selection.title, record, size, events, selection)
+    return Timeline(selection.title, record, _size(selection.clips), events, selection)
 
 
-def _commonest(traits: Iterable[tuple[StoredClip, Trait]], otherwise: Trait) -> Trait:
-    """By running time."""
-    seconds: dict[Trait, float] = defaultdict(float)
-    for clip, trait in traits:
-        seconds[trait] += clip.end - clip.start
-    return max(seconds, key=seconds.__getitem__, default=otherwise)
+def _size(clips: list[StoredClip]) -> tuple[int, int]:
+    """Upright or wide as most of the footage is, and as large as the best quarter of that."""
+    seconds = defaultdict[tuple[int, int], float](float)
+    for clip in clips:
+        if clip.source.kind == "video":
+            seconds[clip.source.width, clip.source.height] += clip.end - clip.start
+    is_upright = 2 * sum(time for (w, h), time in seconds.items() if h > w) > sum(seconds.values())
+    sizes = sorted((s for s in seconds if (s[1] > s[0]) == is_upright), key=math.prod, reverse=True)
+    reached = list(accumulate(seconds[size] for size in sizes))
+    return sizes[bisect_left(reached, reached[-1] / 4)] if sizes else _USUAL_SIZE
 
 
 def _events(selection: Selection, rate: Fraction, handles: float) -> Iterator[Event]:

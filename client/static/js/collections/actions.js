@@ -25,7 +25,7 @@ export function actOn(shown) {
 }
 
 function togglePlay() {
-  reached = undefined;
+  if (reached !== sheet.current?.id) reached = undefined;
   if (isPlaying()) pause();
   else if (sheet.current) playClip(sheet.current);
 }

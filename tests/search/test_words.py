@@ -109,7 +109,9 @@ def test_removed_videos_leave_no_words_behind(library):
 
 def test_a_scope_withholds_experts_and_fields(library):
     library.add(2, subtitles=cues("a secret"))
-    blind = Scope(frozenset({"words"}), frozenset({"transcript", "path"}))
+    assert library.search(Scope(frozenset({"words"})), words="secret") == []
+    blind = Scope(hidden_fields=frozenset({"transcript", "path"}))
+    assert library.search(blind, words=library.folder.name) == []
     assert library.search(blind, words="secret") == []
     shown = "".join(hit.model_dump_json() for hit in library.search(blind, text="secret"))
     assert "a1.mp4" in shown

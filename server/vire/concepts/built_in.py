@@ -1,10 +1,12 @@
 """The built-in concepts, and the stored column that each is read from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from vire.concepts import picture
-from vire.search.features import CONCEPTS, Feature
+from vire.analysis.camera import moves
+from vire.concepts import picture, sound
+from vire.search.features import CAMERA, CONCEPTS, FACES, SOUND_CONCEPTS, Feature
 
 Group = Literal["paper", "picture", "camera", "sound"]
 
@@ -33,9 +35,22 @@ class BuiltIn:
     feature: Feature
     column: int
     sound: tuple[str, float] | None = None
+    """The sound concept that it is fused with, and that one's weight."""
 
 
-BUILT_IN = {
-    name: BuiltIn("paper" if name in PAPERS else "picture", CONCEPTS, column)
-    for column, name in enumerate(picture.NAMES)
+def _columns(group: Group, feature: Feature, names: Sequence[str]) -> dict[str, BuiltIn]:
+    return {
+        name: BuiltIn("paper" if name in PAPERS else group, feature, column, sound.FUSED.get(name))
+        for column, name in enumerate(names)
+    }
+
+
+_ALL = {
+    "news-subject-face": BuiltIn("paper", FACES, 1),
+    **_columns("picture", CONCEPTS, picture.NAMES),
+    **_columns("camera", CAMERA, moves.NAMES),
+    **_columns("sound", SOUND_CONCEPTS, sound.NAMES),
 }
+
+BUILT_IN = {name: _ALL[name] for name in (*PAPERS, *_ALL)}
+"""The paper's come first, in its order."""

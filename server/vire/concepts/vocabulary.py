@@ -11,6 +11,7 @@ from cachetools import LRUCache
 from sqlalchemy import Connection
 
 from vire.analysis.confidence import from_bytes
+from vire.concepts import rank_sum
 from vire.concepts.built_in import BUILT_IN, PAPERS, BuiltIn
 from vire.concepts.taught.detectors import load_detectors
 from vire.errors import VireError
@@ -63,7 +64,10 @@ class Vocabulary:
 
     def _detect(self, name: str) -> np.ndarray:
         if concept := BUILT_IN.get(name):
-            return self._stored(concept)
+            seen = self._stored(concept)
+            if concept.sound is None:
+                return seen
+            return rank_sum.fuse(seen, self.confidences(concept.sound[0]), concept.sound[1])
         if detector := self._taught.get(name):
             return detector.confidences(self._snapshot)
         near = " or ".join(difflib.get_close_matches(name.lower(), self.names, n=3))

@@ -1,7 +1,5 @@
 """Which shots a question may be answered with."""
 
-from pathlib import Path
-
 import numpy as np
 from sqlalchemy import Connection
 
@@ -13,7 +11,7 @@ from vire.search.query import Filters, Range
 from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 from vire.store.catalogue import videos_described, videos_recorded
-from vire.store.files import videos_under
+from vire.store.files import absolute_folder, videos_under
 from vire.store.videos import videos_lasting
 
 # Times are sums of frame lengths, so a two-second take may last 1.9999999 s.
@@ -44,7 +42,7 @@ def _video_lists(connection: Connection, filters: Filters, scope: Scope) -> list
         raise VireError("The catalogue is not available here.")
     lists = [] if filters.videos is None else [filters.videos]
     if filters.folder is not None:
-        lists.append(videos_under(connection, _folder(filters.folder)))
+        lists.append(videos_under(connection, absolute_folder(filters.folder)))
     if filters.catalogue:
         values = {f: [v] if isinstance(v, str) else v for f, v in filters.catalogue.items()}
         lists.append(videos_described(connection, values))
@@ -53,12 +51,6 @@ def _video_lists(connection: Connection, filters: Filters, scope: Scope) -> list
     if filters.video_duration:
         lists.append(videos_lasting(connection, *_ends(filters.video_duration)))
     return lists
-
-
-def _folder(name: str) -> Path:
-    if "\0" in name or not Path(name).is_absolute():
-        raise VireError(f"The folder filter needs an absolute path, not {name!r}.")
-    return Path(name).resolve()
 
 
 def _within(values: np.ndarray, wanted: Range) -> np.ndarray:

@@ -116,13 +116,16 @@ def _borda(levels: Levels) -> np.ndarray:
 def _weighted(levels: Sequence[Sequence[Sequence[_Tally]]]) -> np.ndarray:
     """Points add up, and lifts multiply them: a lift reorders a list, but cannot drown it."""
 
-    def total(of: Callable[[_Tally], np.ndarray | None]) -> np.ndarray | None:
-        best = ([_joined(np.add, map(of, own)) for own in level] for level in levels)
-        return _joined(np.add, (_joined(np.maximum, level) for level in best))
+    def by_level(of: Callable[[_Tally], np.ndarray | None]) -> list[np.ndarray]:
+        sums = ([_joined(np.add, map(of, own)) for own in level] for level in levels)
+        return [best for own in sums if (best := _joined(np.maximum, own)) is not None]
 
-    points, lift = total(lambda tally: tally.points), total(lambda tally: tally.lift)
-    assert points is not None
-    return points.copy() if lift is None else points * (1 + lift)
+    # In single precision, a title's points would swallow those that order its video's shots.
+    scores = np.zeros(len(levels[0][0][0].points))
+    for points in by_level(lambda tally: tally.points):
+        scores += points
+    scores *= sum(by_level(lambda tally: tally.lift), np.float32(1))
+    return scores
 
 
 def _joined(operator: np.ufunc, arrays: Iterable[np.ndarray | None]) -> np.ndarray | None:

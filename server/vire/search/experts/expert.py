@@ -9,6 +9,7 @@ import numpy as np
 from vire.search.query import Fusion, Question
 from vire.search.quotes import Quote
 from vire.search.samples import Sample
+from vire.search.scope import Field
 from vire.search.snapshot import Snapshot
 
 Level = Literal["visual", "conceptual", "lexical"]
@@ -50,6 +51,7 @@ class Vote:
 class Expert:
     name: str
     level: Level
+    reads: tuple[Field, ...] = ()
 
     def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
         """A vote for each of the question's fields that is this expert's business."""

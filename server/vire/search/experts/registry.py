@@ -30,4 +30,6 @@ sub_queries = ThreadPoolExecutor(2 * len(EXPERTS), "expert")
 
 
 def experts_of(scope: Scope) -> list[Expert]:
-    return [expert for expert in EXPERTS if expert.name not in scope.barred_experts]
+    """An expert's matches would give away the fields that it reads, so those must be shown."""
+    allowed = (expert for expert in EXPERTS if expert.name not in scope.barred_experts)
+    return [expert for expert in allowed if all(map(scope.shows, expert.reads))]

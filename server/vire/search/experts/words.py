@@ -39,6 +39,7 @@ _TUNE = [0.4, 1.0, 2.0]
 class SpokenAndWritten(Expert):
     name = "words"
     level = "lexical"
+    reads = ("transcript",)
 
     def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
         if question.words_in not in _SOURCES:

@@ -12,8 +12,8 @@ NAMES = ("camera-still", "camera-pan", "camera-tilt", "camera-zoom", *DIRECTIONS
 """The columns of the stored feature."""
 
 # From training/camera.py: for the columns of `cues`.
-_SHIFT_WEIGHTS = (2.04, 1.44, -0.9, -0.35, -4.91)
-_ZOOM_WEIGHTS = (3.13, 2.14, -0.58, -1.6, -4.95)
+_SHIFT_WEIGHTS = (2.02, 1.47, -0.87, -0.47, -4.85)
+_ZOOM_WEIGHTS = (3.76, 2.3, 0.28, -1.81, -5.48)
 
 _AXES, _SIGNS = np.array([0, 0, 1, 1, 2, 2]), np.array([-1, 1, -1, 1, 1, -1])
 # A move must last for this share of the shot and this long, if the shot does.

@@ -156,7 +156,20 @@ def _agree(
         shift = mean - growth * middle
         votes = _votes(places, shifts, weights, shift, growth)
     agreeing = votes > 0.2 * weights
-    return shift, growth, agreeing.sum(), weights[agreeing].sum()
+    zoom = _even_zoom(places - middle, shifts - mean, votes, growth)
+    return shift + (growth - zoom) * middle, zoom, agreeing.sum(), weights[agreeing].sum()
+
+
+@kernel
+def _even_zoom(
+    offsets: np.ndarray, shifts: np.ndarray, votes: np.ndarray, growth: complex
+) -> complex:
+    """A zoom stretches both ways. A subject that parts from its background stretches one way."""
+    unrolled, share = shifts - 1j * growth.imag * offsets, 1.0
+    for offset, shift in ((offsets.real, unrolled.real), (offsets.imag, unrolled.imag)):
+        stretch = (votes * offset * shift).sum() / ((votes * offset**2).sum() + 1e-9)
+        share = min(share, 3 * stretch * growth.real / (growth.real**2 + 1e-12) - 1)
+    return complex(max(share, 0) * growth.real, growth.imag)
 
 
 @kernel

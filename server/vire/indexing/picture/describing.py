@@ -49,7 +49,7 @@ class Describer:
         }
         embedding = self._embed(frame, look.layout)
         return Description(
-            shot, part.start, frame.time, look.black, _thumbnail(frame), features, embedding
+            shot, part.start, frame.time, look.black, thumbnail(frame), features, embedding
         )
 
     def _embed(self, frame: Frame, layout: np.ndarray) -> Future[np.ndarray]:
@@ -64,6 +64,6 @@ class Describer:
         return embedding
 
 
-def _thumbnail(frame: Frame) -> bytes:
+def thumbnail(frame: Frame) -> bytes:
     image = cv2.cvtColor(frame.rgb(frame.display.fitted(_THUMBNAIL_SIDE)), cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, _THUMBNAIL_QUALITY])[1].tobytes()

@@ -1,9 +1,10 @@
-"""The picture stage: shots, thumbnails, visual features and embeddings."""
+"""The picture stage: shots, thumbnails, visual features, embeddings and faces."""
 
 import numpy as np
 from sqlalchemy import Connection
 
 from vire.analysis.shots import detector
+from vire.concepts.faces.weights import weights_digest
 from vire.indexing.file_types import should_be_media
 from vire.indexing.identity import GradualDigest
 from vire.indexing.stages.stage import NothingToDo, Outcome, Stage, Surroundings, Task
@@ -11,6 +12,7 @@ from vire.search.features import (
     CAMERA,
     COLOUR,
     EDGES,
+    FACES,
     FEATURES,
     HISTOGRAM,
     MEANING,
@@ -27,11 +29,13 @@ _REVISION = 1
 
 
 def _stamp(_: Surroundings) -> str:
-    features = (TIMELINE, COLOUR, EDGES, MOTION, CAMERA, HISTOGRAM, MEANING)
-    return ", ".join([str(_REVISION), detector.VERSION, *(feature.version for feature in features)])
+    features = (TIMELINE, COLOUR, EDGES, MOTION, CAMERA, HISTOGRAM, MEANING, FACES)
+    versions = (feature.version for feature in features)
+    return ", ".join([str(_REVISION), detector.VERSION, weights_digest(), *versions])
 
 
 def _run(task: Task) -> Outcome:
+    from vire.concepts.faces.counting import count_faces
     from vire.indexing.picture.analysing import analyse_file
     from vire.media.container import NotMedia
 
@@ -55,13 +59,17 @@ def _run(task: Task) -> Outcome:
             task.report("looking at the picture", 1.0)
         whole_digest = digest.finish()
     task.around.file()  # one that is still being copied must not be taken for whole
+    features = dict(found.features)
+    if MEANING in features:
+        thumbnails = [shot.thumbnail for shot in found.shots if shot.thumbnail]
+        features[FACES] = count_faces(thumbnails, features[MEANING], task.report)
 
     def save(connection: Connection) -> None:
         save_facts(connection, task.video_id, found.facts, whole_digest)
         ids = replace_shots(connection, task.video_id, found.shots)
         spans = [(i, s.start, s.end, s.take) for i, s in zip(ids, found.shots, strict=True)]
         delete_blocks(connection, task.video_id, [feature.name for feature in FEATURES])
-        for feature, rows in {TIMELINE: np.array(spans, SPAN), **found.features}.items():
+        for feature, rows in {TIMELINE: np.array(spans, SPAN), **features}.items():
             task.store(connection, feature, rows)
 
     return Outcome(save, found.damage)

@@ -3,7 +3,6 @@
 from vire.indexing.stages import (
     catalogue,
     concepts,
-    faces,
     picture,
     scenes,
     screen_text,
@@ -22,7 +21,6 @@ STAGES = {
         subtitles.STAGE,
         catalogue.STAGE,
         concepts.STAGE,
-        faces.STAGE,
         scenes.STAGE,
         sound.STAGE,
         speech.STAGE,

@@ -1,0 +1,1 @@
+"""Finding faces in a picture. Nothing here tells who they are."""

@@ -1,0 +1,1 @@
+"""How many faces a keyframe shows."""

@@ -11,7 +11,7 @@ from vire.indexing.scanning import Scan
 from vire.indexing.stages import concepts
 from vire.search.features import CONCEPTS
 
-EVERY_STAGE = ["catalogue", "concepts", "faces", "picture", "scenes", "subtitles"]
+EVERY_STAGE = ["catalogue", "concepts", "picture", "scenes", "subtitles"]
 CUE = "1\n00:00:00,100 --> 00:00:00,300\n{}\n"
 
 

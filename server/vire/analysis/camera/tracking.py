@@ -46,7 +46,7 @@ def track(before: np.ndarray, after: np.ndarray, seconds: float, aspect: float) 
         return None
     # Bars would hold the coarse levels of the pyramid still.
     pair = before[top:bottom, left:right], after[top:bottom, left:right]
-    ends, found, mismatch = cv2.calcOpticalFlowPyrLK(  # type: ignore[call-overload]
+    ends, found, mismatch = cv2.calcOpticalFlowPyrLK(
         *pair, starts, None, winSize=_WINDOW, maxLevel=3, criteria=_STOP, minEigThreshold=0
     )
     followed = (found[:, 0] > 0) & (mismatch[:, 0] < _LARGEST_MISMATCH * contrasts)

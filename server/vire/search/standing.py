@@ -14,8 +14,6 @@ from vire.search.chunk import Chunk
 from vire.search.features import STANDING
 from vire.search.snapshot import Snapshot
 
-_SAMPLED_ROWS = 512
-
 
 def standings(timeline: np.ndarray, stored: np.ndarray, bank: QueryBank) -> np.ndarray:
     """The rows of STANDING for one video."""
@@ -27,9 +25,8 @@ def standings(timeline: np.ndarray, stored: np.ndarray, bank: QueryBank) -> np.n
 
 def usual_standing(snapshot: Snapshot) -> np.ndarray | None:
     """That of the library's average shot, if any shot has one."""
-    columns = filter(None, (part.chunk.columns.get(STANDING) for part in snapshot.parts))
-    samples = [column.rows[np.flatnonzero(~column.absent)[:_SAMPLED_ROWS]] for column in columns]
-    return np.concatenate(samples).mean(axis=0) if samples else None
+    sample = snapshot.typical(STANDING)
+    return sample.mean(axis=0) if len(sample) else None
 
 
 def fits(chunk: Chunk, cosines: np.ndarray, usual: np.ndarray | None) -> np.ndarray:

@@ -10,6 +10,7 @@ from vire.models.picture.encoders import embed_text
 from vire.search.cosines import cosine_scores
 from vire.search.experts.expert import Expert, Part, Vote
 from vire.search.features import MEANING
+from vire.search.matches import judge
 from vire.search.query import Question
 from vire.search.snapshot import Snapshot
 from vire.search.standing import fits, usual_standing
@@ -25,11 +26,22 @@ class Picture(Expert):
             "text": parse(question.text or "").description,
             "picture": question.picture,
         }
-        texts = {part: text for part, text in given.items() if text}
-        if not texts or not snapshot.has(MEANING):
+        if not snapshot.has(MEANING):
             return []
-        directions = meaning.rotate(np.stack([embed_text(text) for text in texts.values()]))
-        if bank := query_bank_if_ready():
-            directions = bank.directions(directions)
-        scores = cosine_scores(snapshot, directions, partial(fits, usual=usual_standing(snapshot)))
-        return [Vote(self.name, scores[n], 1.0, part=part) for n, part in enumerate(texts)]
+        return [self._vote(snapshot, text, part) for part, text in given.items() if text]
+
+    def _vote(self, snapshot: Snapshot, text: str, part: Part) -> Vote:
+        embedding, bank = meaning.rotate(embed_text(text)), query_bank_if_ready()
+        direction = bank.directions(embedding) if bank else embedding
+        adjust = partial(fits, usual=usual_standing(snapshot))
+        oddity = float(np.linalg.norm(direction))
+        verdicts = judge(snapshot, text, embedding, oddity) if bank else None
+        return Vote(
+            self.name,
+            cosine_scores(snapshot, direction[None], adjust)[0],
+            1.0,
+            graded=True,
+            part=part,
+            good=verdicts.good if verdicts else None,
+            explain=verdicts.explain if verdicts else None,
+        )

@@ -1,0 +1,79 @@
+"""Whether a picture really shows what was described, or is merely the nearest."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from vire.analysis import meaning
+from vire.analysis.confidence import PRESENT
+from vire.models.picture.encoders import model_name
+from vire.search.features import MEANING
+from vire.search.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Bar:
+    """The cosine that a real match reaches."""
+
+    base: float
+    per_oddity: float
+    """The further a description is from the usual, the higher its true matches score."""
+    per_size: float
+    """The more shots there are, the better the best of the wrong ones."""
+
+    def height(self, oddity: float, shots: int) -> float:
+        odd, size = cues(oddity, shots)
+        return self.base + self.per_oddity * odd + self.per_size * size
+
+
+# From training/good_matches.py. With a network that is not listed, matches are not judged.
+_BARS = {"google/siglip2-base-patch16-224": Bar(-0.1482, 0.3395, 0.0081)}
+# Past this the bar stays put: a true match scores no higher for being in a larger library.
+_MOST_SHOTS = 3000
+_FEWEST_SHOTS = 50
+# Descriptions that are odder than this are mostly just wordy, and score no higher for it.
+_ODDEST = 0.6
+# A lead over the bar that about half of all true matches have.
+_CLEARLY = 0.03
+_ARTICLE = re.compile(r"^(an?|the)-")
+
+
+def cues(oddity: float, shots: int) -> tuple[float, float]:
+    return min(oddity, _ODDEST), math.log(min(max(shots, _FEWEST_SHOTS), _MOST_SHOTS))
+
+
+@dataclass(frozen=True)
+class Judge:
+    snapshot: Snapshot
+    embedding: np.ndarray
+    bar: float
+    concept: str | None
+    """The built-in concept that the description names. Its detector sees backgrounds better."""
+
+    def good(self, row: int) -> bool:
+        return self._lead(row) >= 0 or self._has_concept(row)
+
+    def explain(self, row: int) -> str:
+        if self._lead(row) >= _CLEARLY:
+            return "strong match"
+        return "fair match" if self.good(row) else "weak match"
+
+    def _lead(self, row: int) -> float:
+        stored = self.snapshot.values(MEANING, [row]).get(row)
+        return -1.0 if stored is None else float(meaning.decode(stored) @ self.embedding) - self.bar
+
+    def _has_concept(self, row: int) -> bool:
+        if self.concept is None:
+            return False
+        return bool(self.snapshot.concepts.within(self.concept, range(row, row + 1))[0] >= PRESENT)
+
+
+def judge(snapshot: Snapshot, text: str, embedding: np.ndarray, oddity: float) -> Judge | None:
+    """`oddity` is the length of the description's direction."""
+    if not (bar := _BARS.get(model_name())):
+        return None
+    name = _ARTICLE.sub("", "-".join(text.lower().split()))
+    named = (each for each in (name, name.removesuffix("s")) if each in snapshot.concepts.usual)
+    return Judge(snapshot, embedding, bar.height(oddity, snapshot.size), next(named, None))

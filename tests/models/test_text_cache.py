@@ -1,0 +1,19 @@
+import numpy as np
+
+from vire.analysis import meaning
+from vire.models.picture import text_cache
+from vire.models.picture.encoders import embed_text
+
+
+def test_texts_are_embedded_once_with_progress_and_then_need_no_network(tmp_path, monkeypatch):
+    texts, shares = ("a dog", "a cat"), []
+    monkeypatch.setattr(text_cache, "cpu_folder", lambda: tmp_path)
+    assert not text_cache.is_embedded(texts)
+
+    first = text_cache.embedded(texts, lambda _, share: shares.append(share))
+    monkeypatch.delattr(text_cache, "text_encoder")
+
+    assert np.allclose(first, meaning.rotate(np.stack([embed_text(t) for t in texts])), atol=1e-6)
+    assert shares == [0, 0.5]
+    assert np.array_equal(text_cache.embedded(texts, None), first)
+    assert not text_cache.is_embedded(texts[::-1])

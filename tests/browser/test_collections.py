@@ -11,6 +11,9 @@ from tests.browser.numbered import number_in
 from tests.browser.steps import assert_accessible, until
 from tests.commands import wait_for
 from tests.cutting_room import numbers_of
+from vire.settings import Settings
+from vire.store.clips import ClipSource, StoredClip, add_clips
+from vire.store.database import open_database
 
 SHOWN = "#monitor video:not([hidden])"
 
@@ -209,6 +212,21 @@ def test_play_all_goes_through_every_kind_of_clip_and_stops_on_the_last_frame(pa
     expect_frame(page, 109)
     selects.press("Enter")
     expect(page).to_have_url(re.compile(r"play=\d+&at=4&until=4.4"))
+
+
+def test_a_missing_clip_keeps_its_name_and_is_passed_over(page, selects, awkward_server):
+    source = ClipSource(b"gone", "gone.mov", "video", 9, 16, 9, "25", "10:00:00:00", False)
+    address = awkward_server.vire.environment["VIRE_DATABASE_URL"]
+    selects.open(("plain.mp4", 1, 1.2, ""))
+    with open_database(Settings(database_url=address)) as database, database.write() as connection:
+        add_clips(connection, selects.id, [StoredClip(source, 1, 2)], selects.stored("id")[0][0])
+    page.reload()
+    expect(page.get_by_role("option", name="Missing")).to_contain_text("gone.mov10:00:01:00")
+    expect(page.locator("#monitor")).to_contain_text("gone.mov is missing")
+    assert_accessible(page)
+    selects.press("p")
+    expect(page.locator("#monitor")).not_to_contain_text("missing")
+    expect_frame(page, 29)
 
 
 def test_collections_are_made_renamed_deleted_and_brought_back(page, selects):

@@ -12,7 +12,7 @@ TAPE = "camera_a_take1.mov"
 
 
 def test_clips_come_from_shots_and_ranges_with_what_the_page_shows(room):
-    free = {"video": room.videos["ntsc.mov"], "start": 2.002, "end": 5.005, "note": "a <b>\nc"}
+    free = {"video": room.videos["ntsc.mov"], "start": 2.002, "end": 5.005, "note": "a <b>\r\nc"}
     made = room.collection((TAPE, 1), free, ("photo.png", 0), ("room.wav", 0))
     shot, ranged, still, sound = room.clips(made)
     assert (shot["start"], shot["end"], shot["video"]["name"]) == (2, 4, TAPE)
@@ -71,6 +71,7 @@ def test_what_was_removed_comes_back_whole_for_thirty_days(room):
     )
     path, before = f"/collections/{made}", room.clips(made)
     room.call("POST", f"{path}/clips/remove", clips=[before[1]["id"]])
+    assert room.call("GET", f"{path}/order")["clips"] == [before[0]["id"], before[2]["id"]]
     room.call("DELETE", path)
     assert "no collection" in room.refusal("GET", f"{path}/clips", 404)
     assert made in [c["id"] for c in room.call("GET", "/collections?removed=true")["collections"]]

@@ -14,6 +14,7 @@ from tests.cutting_room import (
     FRAMES,
     NTSC,
     ODD_NAME,
+    PAL,
     SAMPLES,
     SHOT,
     SIZE,
@@ -24,6 +25,10 @@ from tests.cutting_room import (
     sound_of,
     write_tape,
 )
+from vire.errors import VireError
+from vire.media.rendering import encoding
+from vire.media.rendering.encoding import carry_out
+from vire.media.rendering.plan import Film, Job, Piece
 from vire.web.renders import MOST_AT_ONCE, open_renders
 
 TAKE_1, TAKE_2 = "camera_a_take1.mov", "camera_a_take2.mov"
@@ -133,6 +138,25 @@ def test_awkward_sources_are_cut_on_the_frame(room, render, tmp_path):
     assert (sound.suffix, place_in(0, sound_of(sound)[0, 4800:9600])) == (".m4a", 4800)
     room.export("otio", shots=shots)
     assert room.notices == "The frame rate of varying.mp4 varies; check those cuts."
+
+
+def test_footage_that_decodes_only_from_its_beginning_is_cut_right(data, tmp_path):
+    file = data / "clips" / "cockatoo.mp4"
+    film = Film("cut.mp4", [Piece(file, "video", 0, 14, 4, 4.1, 2)], Fraction(20), SIZE, "none")
+    carry_out(Job([film], tmp_path), lambda share: None)
+    with av.open(file) as container:
+        expected = next(frame for frame in container.decode(video=0) if frame.time >= 4)
+    small = expected.to_ndarray(width=SIZE[0], height=SIZE[1], format="rgb24")
+    assert np.abs(pictures_of(tmp_path / "cut.mp4")[0].astype(int) - small).mean() < 5
+
+
+def test_encoding_stops_before_the_disk_is_full(room, tmp_path, monkeypatch):
+    monkeypatch.setattr(encoding, "_SPARE_BYTES", 1 << 60)
+    film = Film(
+        "a.m4a", [Piece(room.folder / "room.wav", "sound", 0, 8, 0, 8, 200)], PAL, None, "tracks"
+    )
+    with pytest.raises(VireError, match="nearly full"):
+        carry_out(Job([film], tmp_path), lambda share: None)
 
 
 def test_renders_take_turns_and_cancelling_leaves_nothing(room):

@@ -44,6 +44,18 @@ def test_csv_and_json_give_times_frames_words_and_notes(room):
     assert (rows[2]["duration"], rows[2]["timecode_in"]) == ("5.0", "")
 
 
+def test_the_catalogues_fields_follow_the_fixed_columns(room):
+    entry = {"external_id": "A-17", "fields": {"note": "theirs", "rights": "+44 ours"}}
+    room.call("PATCH", f"/videos/{room.videos['room.wav']}/catalogue", **entry)
+    shots = [room.shots["room.wav"][0], room.shots[TAPE][0]]
+    listed, plain = csv.DictReader(io.StringIO(room.export("csv", shots=shots), newline=""))
+    columns = ["external_id", "note", "catalogue note", "rights"]
+    assert [listed[name] for name in columns] == ["A-17", "", "theirs", "'+44 ours"]
+    assert [plain[name] for name in columns] == [""] * 4
+    catalogue = json.loads(room.export("json", shots=shots))["clips"][0]["catalogue"]
+    assert catalogue["fields"] == entry["fields"]
+
+
 @pytest.mark.parametrize("format", ["csv", "json", "edl", "xml", "otio"])
 def test_a_scope_hides_paths_and_words(room, format):
     live = LiveSnapshot(room.database, Vocabulary)

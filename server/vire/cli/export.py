@@ -66,12 +66,13 @@ def export(
     fields: dict[str, Any] = {
         "format": format or _format_of(output),
         "shots": _piped_shots() if collection == _STANDARD_STREAM else shot,
-        "query": None if search is None else {"text": search, "limit": limit},
         "handles": handles,
         "rate": rate,
         "title": title,
         "skip_missing": skip_missing,
     }
+    if search is not None:
+        fields |= {"shots": _found_shots(search, limit), "title": title or search}
     with opened_library() as (database, bars):
         with database.read() as connection:
             if scenes is not None:
@@ -98,6 +99,19 @@ def _format_of(output: Path | None) -> str:
     raise typer.BadParameter("give --format, or an --output that ends in .edl, .mp4 or the like")
 
 
+def _shots_in(results: dict[str, Any]) -> list[Any]:
+    return [step["shot"] for hit in results["hits"] for step in hit.get("steps") or [hit]]
+
+
+def _found_shots(text: str, limit: int) -> list[Any]:
+    """A running server has the networks loaded already."""
+    from vire.cli.asking import answer
+
+    if shots := _shots_in(answer({"text": text, "limit": limit})):
+        return shots
+    raise VireError("The search has no hits.")
+
+
 def _piped_shots() -> list[Any]:
     """From a search's answer, or from shot ids alone."""
     from vire.analysis.text import decode
@@ -105,8 +119,7 @@ def _piped_shots() -> list[Any]:
     text = decode(sys.stdin.buffer.read())
     try:
         if text.lstrip().startswith("{"):
-            hits = json.loads(text)["hits"]
-            shots = [step["shot"] for hit in hits for step in hit.get("steps") or [hit]]
+            shots = _shots_in(json.loads(text))
         else:
             shots = [int(word) for word in text.strip().strip("[]").replace(",", " ").split()]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):

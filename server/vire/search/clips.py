@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
 from sqlalchemy import Connection
 
 from vire.errors import NotFound, VireError
@@ -23,7 +23,12 @@ LONGEST_STILL = 3600.0
 _OVERSHOOT = 0.1
 _SHORTEST = 0.001
 
-Note = Annotated[str, StringConstraints(max_length=LONGEST_NOTE, pattern=r"^[^\x00]*$")]
+# A text field gives every line end back as LF, which would look like somebody else's change.
+Note = Annotated[
+    str,
+    StringConstraints(max_length=LONGEST_NOTE, pattern=r"^[^\x00]*$"),
+    AfterValidator(lambda note: note.replace("\r\n", "\n").replace("\r", "\n")),
+]
 
 
 class NewClip(Strict):

@@ -21,7 +21,6 @@ from vire.media.rendering import pictures, sound
 from vire.media.rendering.plan import Film, Job, Piece
 from vire.media.streaming.request import Request
 from vire.media.streaming.samples import RATE
-from vire.media.streaming.seeking import frames_from
 from vire.names import printable
 
 _H264 = {"preset": "veryfast", "crf": "16"}
@@ -130,9 +129,7 @@ class _Writer:
             return 0.0, iter(())
         if stream is None or piece.kind == "sound":
             return 0.0, repeat(_black(size), piece.frames)
-        start = 0.0 if piece.kind == "still" else piece.start
-        request = Request(piece.kind, piece.origin, piece.duration, start)
-        frames = pictures.progressive(frames_from(piece.file, stream.index, request))
+        frames = pictures.frames_of(piece, stream)
         zero, shown = pictures.cut(frames, piece, rate, stream.guessed_rate or rate)
         return zero, pictures.fitted(shown, stream.sample_aspect_ratio, size)
 

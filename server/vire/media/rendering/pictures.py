@@ -1,17 +1,23 @@
 """A piece's pictures: progressive, at the film's rate, upright and fitted into its frame."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, groupby
+from typing import cast
 
 import av
+from av.container import InputContainer
 from av.filter import Graph
 
 from vire.media.container import MediaError
 from vire.media.display import Display
 from vire.media.rendering.plan import Piece
+from vire.media.streaming.request import Request
+from vire.media.streaming.seeking import frames_from
 
 Timed = tuple[float, av.VideoFrame]
 Step = tuple[str, str | None]
@@ -23,6 +29,26 @@ _JITTER = 0.4
 _UNSPECIFIED = _FULL = 2
 _TALLEST_STANDARD_DEFINITION = 576
 _HIGH_DYNAMIC_RANGE = (16, 18)
+_MENDED_X264 = 151
+
+
+def frames_of(piece: Piece, stream: av.VideoStream) -> Iterator[Timed]:
+    """From the piece's start or a little before, and timed from it."""
+    start = 0.0 if piece.kind == "still" else piece.start
+    begin = 0.0 if _needs_its_beginning(stream) else start
+    request = Request(piece.kind, piece.origin, piece.duration, begin)
+    frames = frames_from(piece.file, stream.index, request)
+    return _progressive((time + begin - start, frame) for time, frame in frames)
+
+
+def _needs_its_beginning(stream: av.VideoStream) -> bool:
+    """Old x264 wrote 4:4:4 wrongly, and the decoder learns of that from the first packet alone."""
+    codec = stream.codec_context
+    if not codec or codec.name != "h264" or "4:4:4" not in (codec.profile or ""):
+        return False
+    first = next(cast(InputContainer, stream.container).demux(stream))
+    build = re.search(rb"x264 - core (\d+)", bytes(first))
+    return build is not None and int(build[1]) < _MENDED_X264
 
 
 def cut(
@@ -51,7 +77,7 @@ def cut(
     return zero, ticks(first[1], coming)
 
 
-def progressive(frames: Iterator[Timed]) -> Iterator[Timed]:
+def _progressive(frames: Iterator[Timed]) -> Iterator[Timed]:
     runs = groupby(frames, key=lambda timed: (timed[1].interlaced_frame, _format(timed[1])))
     for (interlaced, _), run in runs:
         yield from _deinterlaced(run) if interlaced else run
@@ -60,7 +86,7 @@ def progressive(frames: Iterator[Timed]) -> Iterator[Timed]:
 def _deinterlaced(frames: Iterator[Timed]) -> Iterator[Timed]:
     """The filter gives each frame only when it has seen the next."""
     first = next(frames)
-    graph, times = _graph(first[1], [("bwdif", "mode=send_frame")]), deque[float]()
+    graph, times = _graph(_input(first[1]), ("bwdif", "mode=send_frame")), deque[float]()
 
     def ready() -> Iterator[Timed]:
         with suppress(av.BlockingIOError, av.EOFError):
@@ -84,7 +110,7 @@ def fitted(
     for _, run in groupby(pictures, key=_format):
         first = next(run)
         display = display or Display.of(first, pixel_aspect)
-        graph, last = _graph(first, list(_fitting(first, display, size))), None
+        graph, last = _kept_graph(_input(first), *_fitting(first, display, size)), None
         for picture in chain([first], run):
             if picture is not last:
                 graph.vpush(picture)
@@ -96,16 +122,20 @@ def _format(picture: av.VideoFrame) -> tuple[int, int, str]:
     return picture.width, picture.height, picture.format.name
 
 
-def _graph(picture: av.VideoFrame, steps: list[Step]) -> Graph:
+def _input(picture: av.VideoFrame) -> Step:
+    shape = f"video_size={picture.width}x{picture.height}:pix_fmt={picture.format.name}"
+    colours = f"colorspace={picture.colorspace}:range={picture.color_range}"
+    return "buffer", f"{shape}:{colours}:time_base=1/1000"
+
+
+def _graph(*steps: Step) -> Graph:
     graph = Graph()
-    source = graph.add(
-        "buffer",
-        f"video_size={picture.width}x{picture.height}:pix_fmt={picture.format.name}:time_base=1/1000"
-        f":colorspace={picture.colorspace}:range={picture.color_range}",
-    )
-    filters = [graph.add(*step) for step in steps]
-    graph.link_nodes(source, *filters, graph.add("buffersink")).configure()
+    graph.link_nodes(*(graph.add(*step) for step in steps), graph.add("buffersink")).configure()
     return graph
+
+
+# The tables that map high dynamic range take seconds to build.
+_kept_graph = lru_cache(maxsize=8)(_graph)
 
 
 def _fitting(picture: av.VideoFrame, display: Display, size: tuple[int, int]) -> Iterator[Step]:

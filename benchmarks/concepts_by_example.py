@@ -1,6 +1,5 @@
 """COCO's classes, taught from five examples: the papers' methods beside the default."""
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import average_precision_score
 
-from benchmarks.common import print_table, run_quietly
-from benchmarks.contenders import index_command, without_database, work_folder
+from benchmarks.common import print_table
+from benchmarks.contenders import Contenders
 from vire.analysis.confidence import PRESENT
 from vire.concepts.descriptions import describe
 from vire.concepts.taught.examples import LEARNED_FROM, Labelled
@@ -103,8 +102,6 @@ def measure(library: Path, labels: dict[str, list[str]]) -> None:
 
 
 def report(data: Path) -> None:
-    folder = (data / "coco").resolve()
-    # A library for each copy of the data, which may hold other images.
-    library = work_folder() / f"coco-{hashlib.sha256(bytes(folder)).hexdigest()[:8]}"
-    run_quietly(index_command(folder, library), without_database())
-    measure(library, json.loads((folder / "labels.json").read_bytes()))
+    contenders = Contenders("coco", data)
+    contenders.run_vire()
+    measure(contenders.library, json.loads((contenders.folder / "labels.json").read_bytes()))

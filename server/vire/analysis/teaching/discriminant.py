@@ -3,6 +3,7 @@
 It is linear, so that scoring takes one scan however many examples there are.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,27 +14,28 @@ from vire.analysis.teaching.margins import fit_margins
 # Added to the library's variance in every direction; embeddings have unit length.
 _SHRINKAGE = 0.01
 # Cosines of two pictures.
-_USUAL_LIKENESS = 0.65
+_SAME_KIND = 0.65
 _SAME_THING = 0.86
 # Only the few captions that suit the examples best are to count.
 _CAPTION_POWER = 4
-# Examples are moved to these log-odds, on their own side of even.
-_MARGIN = 2.0
+# Beside a fitting description. From half to twice this, average precision hardly changes.
+_EXAMPLES_WEIGHT = 0.35
+# Examples are moved up to these log-odds, and counter-examples down. Raising a poor example
+# brings up all that is like it in any way, so that is done with more restraint.
+_AT_LEAST, _AT_MOST = 1.0, -2.0
 _PLIANCY = 4.0
-_COST = 0.5
+_COST = 0.7
 
-# A row for each of a shot's terms, a column for each circumstance; see `Lesson`.
-# `python -m training.taught` prints them.
-WEIGHTS = np.array(
+# `python -m training.taught` prints these. A row for each term, a column for each circumstance.
+BY_EXAMPLES = np.array(
     [
-        [-0.06, 0.19, 0.1, 0.48, 0.44, 5.55],
-        [2.04, -0.3, 0.12, -0.99, -0.76, 5.72],
-        [0.99, -0.37, -0.03, 0.04, -0.23, -0.22],
-        [-0.15, 0.09, 0.03, -0.05, 0.25, -0.43],
-        [0.72, 0.15, -0.01, -0.17, -0.61, 2.84],
-        [-3.01, -1.02, -0.82, -0.07, -0.15, 9.75],
+        [0.39, 0.28, -0.1, 0.29, 2.76],
+        [1.93, -0.53, 0.19, -1.25, 4.9],
+        [0.63, -0.09, 0.27, -0.05, -0.8],
+        [-3.65, -0.58, -0.4, -0.2, 9.05],
     ]
 )
+WITH_DESCRIPTION = np.array([0.92, -1.52, -0.26, -0.44])
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,14 @@ class Lesson:
     def __init__(self, examples: Pictures, background: Pictures) -> None:
         # Where a logo fills half the library, its other shots must not make it seem ordinary.
         nearest = (background.embeddings @ examples.embeddings.T).max(axis=1, initial=0)
-        background = Pictures(*(own[nearest < _SAME_THING] for own in vars(background).values()))
-        count, width = background.embeddings.shape
-        self.centre = background.embeddings.sum(axis=0) / max(count, 1)
-        centred = background.embeddings - self.centre
-        self._spread = centred.T @ centred / (count + 8) + _SHRINKAGE * np.eye(width, dtype="f4")
-        self._examples, self._background = examples, background
+        ordinary = nearest < _SAME_THING
+        self._examples, self._count = examples, np.count_nonzero(ordinary)
+        self.centre = background.embeddings[ordinary].sum(axis=0) / max(int(self._count), 1)
+        centred = background.embeddings[ordinary] - self.centre
+        self._spread = centred.T @ centred / np.float32(self._count + 8)
+        self._spread[np.diag_indices_from(self._spread)] += _SHRINKAGE
+        # Two made-up shots keep this sound in a library of a few.
+        self._usually_described = np.append(background.described[ordinary], [-6, -2])
 
     def whitened(self, centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Directions that discount what varies anyway in the library, and their kernel."""
@@ -73,50 +77,56 @@ class Lesson:
         return directions, (directions @ centred.T).astype(float)
 
     def terms(self, captions: np.ndarray | None) -> tuple[list[Discriminant], np.ndarray]:
-        """What a shot's log-odds are a sum of, and the circumstances that decide the weights."""
+        """What log-odds by examples are a sum of, and the circumstances that weigh them."""
         examples = self._examples.embeddings
-        count, mean = len(examples), examples.mean(axis=0)
-        usual, spread, trust = self._description()
-        lead = mean - self.centre
-        directions, kernel = self.whitened(
-            np.vstack([examples - self.centre, _said(lead, captions)])
-        )
+        mean = examples.mean(axis=0)
+        said = _said(mean - self.centre, captions)
+        directions, kernel = self.whitened(np.vstack([examples - self.centre, said]))
         terms = [
             self._contrast(directions[:-1].mean(axis=0), kernel[:-1, :-1].mean()),
             self._contrast(directions[-1], kernel[-1, -1]),
-            Discriminant(10 * mean, 0, -10 * _USUAL_LIKENESS),
-            Discriminant(0 * mean, trust, 0),
-            Discriminant(0 * mean, trust / spread, -trust * usual / spread),
+            Discriminant(10 * mean, 0, -10 * _SAME_KIND),
             Discriminant(0 * mean, 0, 1),
         ]
-        likeness = (count * mean @ mean - 1) / (count - 1) if count > 1 else _USUAL_LIKENESS
         circumstances = [
             1,
-            1 / count,
+            1 / len(examples),
             np.clip(_held_out_contrast(kernel[:-1, :-1]), 0, 4),
-            10 * (np.clip(likeness, 0.5, 0.9) - _USUAL_LIKENESS),
-            trust,
-            (len(self._background.described) + 4) ** -0.5,
+            10 * (np.clip(self._likeness(), 0.5, 0.9) - _SAME_KIND),
+            (self._count + 4) ** -0.5,
         ]
         return terms, np.array(circumstances)
+
+    def terms_with_description(self, by_examples: Discriminant) -> list[Discriminant]:
+        """The two together, then the constants that say where the cut belongs."""
+        direction = _EXAMPLES_WEIGHT * by_examples.direction
+        constants = 1, self._examples.described.mean(), self._usually_described.mean()
+        return [
+            Discriminant(direction, 1, _EXAMPLES_WEIGHT * by_examples.bias),
+            *(Discriminant(0 * direction, 0, each) for each in constants),
+        ]
+
+    def trust(self) -> float:
+        """In the description, from 0 to 1.
+
+        "Our logo" may mean nothing to the network, and then the examples do not fit it. "A logo"
+        says too little, and then they are much more alike than pictures of one kind.
+        """
+        own, usual = self._examples.described, self._usually_described
+        if not own.any():
+            return 0
+        evidence = 0.75 + 0.5 * np.sum((own - usual.mean()) / usual.std() - 0.5)
+        enough = np.interp(self._likeness(), [_SAME_KIND + 0.05, _SAME_THING], [1, 0.25])
+        return float(enough * (1 + np.tanh(evidence)) / 2)
+
+    def _likeness(self) -> float:
+        """The mean cosine of two examples."""
+        count, mean = len(self._examples.embeddings), self._examples.embeddings.mean(axis=0)
+        return (count * mean @ mean - 1) / (count - 1) if count > 1 else _SAME_KIND
 
     def _contrast(self, direction: np.ndarray, variance: float) -> Discriminant:
         scaled = direction / np.sqrt(max(variance, 1e-12))
         return Discriminant(scaled, 0, -scaled @ self.centre)
-
-    def _description(self) -> tuple[float, float, float]:
-        """Its mean and deviation in the library, and from 0 to 1 how far the examples bear it out.
-
-        "Our logo" means nothing to the network, and must not drown them.
-        """
-        own = self._examples.described
-        if not own.any():
-            return 0, 1, 0
-        # Two made-up shots keep this sound in a library of a few.
-        library = np.append(self._background.described, [-6, -2])
-        usual, spread = library.mean(), library.std()
-        evidence = 0.75 + 0.5 * np.sum((own - usual) / spread - 0.5)
-        return usual, spread, 0.5 + 0.5 * np.tanh(evidence)
 
 
 def fit(
@@ -127,17 +137,24 @@ def fit(
     `captions` are the embeddings of many texts about all sorts of things.
     """
     lesson = Lesson(positives, background)
+    first = Discriminant(0 * lesson.centre, 1, 0)
     if len(positives.described):
-        first = weighed(*lesson.terms(captions), WEIGHTS)
-    else:
-        first = Discriminant(0 * lesson.centre, 1, 0)
+        alone = by_examples(*lesson.terms(captions), BY_EXAMPLES)
+        both = _summed(lesson.terms_with_description(alone), WITH_DESCRIPTION)
+        first = _summed([alone, both], np.array([1 - lesson.trust(), lesson.trust()]))
     return _corrected(first, lesson, positives, negatives)
 
 
-def weighed(terms: list[Discriminant], circumstances: np.ndarray, by: np.ndarray) -> Discriminant:
-    weights = by @ circumstances
-    # Nothing that resembles the examples or the description may count against a shot.
+def by_examples(
+    terms: Sequence[Discriminant], circumstances: np.ndarray, fitted: np.ndarray
+) -> Discriminant:
+    weights = fitted @ circumstances
+    # Resembling the examples must never count against a shot.
     weights[:-1] = np.maximum(weights[:-1], 0)
+    return _summed(terms, weights)
+
+
+def _summed(terms: Sequence[Discriminant], weights: np.ndarray) -> Discriminant:
     return Discriminant(
         weights @ np.stack([term.direction for term in terms]),
         float(weights @ [term.description_weight for term in terms]),
@@ -151,13 +168,14 @@ def _corrected(
     """Bent just as far as puts the examples of both kinds on their own sides."""
     scores = np.concatenate([first.log_odds(positives), first.log_odds(negatives)])
     signs = np.repeat([1, -1], [len(positives.described), len(negatives.described)])
-    if np.all(signs * scores >= _MARGIN):
+    shortfalls = np.where(signs > 0, _AT_LEAST, _AT_MOST) - scores
+    if np.all(signs * shortfalls <= 0):
         return first
     both = np.vstack([positives.embeddings, negatives.embeddings])
     directions, kernel = lesson.whitened(both - lesson.centre)
     scale = _PLIANCY / max(np.diag(kernel).mean(), 1)
     costs = np.full(len(signs), _COST)
-    weights = fit_margins(scale * kernel + 1, signs, _MARGIN * signs - scores, costs).weights
+    weights = fit_margins(scale * kernel + 1, signs, shortfalls, costs).weights
     change = scale * weights @ directions
     bias = first.bias + weights.sum() - change @ lesson.centre
     return Discriminant(first.direction + change, first.description_weight, float(bias))

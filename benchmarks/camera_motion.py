@@ -57,9 +57,9 @@ def generated(data: Path, half: int) -> Iterator[Case]:
             yield Case(hazard, plan.directions, steps_of(file))
 
 
-def real(data: Path, half: int) -> Iterator[Case]:
+def real(data: Path) -> Iterator[Case]:
     with _LABELS.open(encoding="utf-8", newline="") as stream:
-        for row in list(csv.DictReader(stream))[half::2]:
+        for row in csv.DictReader(stream):
             steps = steps_of(data / row["file"], float(row["start"]), float(row["end"]))
             yield Case("real", row["directions"].split(), steps)
 
@@ -79,7 +79,7 @@ def report(title: str, cases: Sequence[Case]) -> None:
 def main() -> None:
     data = argument_parser(__doc__).parse_args().data
     report("Generated moves", list(generated(data, 1)))
-    report("Real shots", list(real(data, 1)))
+    report("Real shots", list(real(data)))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 // The address is the state: an action changes it, and the views show whatever it says.
 
 const PLAYER = ["play", "at", "until", "track"];
-// Browsers limit how often the history may be written.
+// Writing the history is slow, and browsers limit how often it may be done.
 const SAVING_DELAY = 200;
 
 /** @type {() => void} */
@@ -42,7 +42,9 @@ export function go(address, state = null) {
 }
 
 /** For what is on show already, and is not worth a step of Back. @param {URL} address */
-export const amend = (address) => history.replaceState(history.state, "", address);
+export function amend(address) {
+  if (address.href !== location.href) history.replaceState(history.state, "", address);
+}
 
 /** Where the reader is in the view, for Back and for a reload. @param {object} place */
 export function keepPlace(place) {
@@ -54,7 +56,8 @@ export function keepPlace(place) {
 export const keptPlace = () => history.state?.place;
 
 function savePlace() {
-  if (unsavedPlace) history.replaceState({ ...history.state, place: unsavedPlace }, "");
+  const isNew = unsavedPlace && JSON.stringify(unsavedPlace) !== JSON.stringify(keptPlace());
+  if (isNew) history.replaceState({ ...history.state, place: unsavedPlace }, "");
   unsavedPlace = undefined;
 }
 

@@ -42,6 +42,7 @@ function render() {
   const address = here();
   if (address.pathname !== shownPath) clearSelection();
   shownPath = address.pathname;
+  document.body.dataset.path = shownPath;
   markView(shownPath);
   showPlayer(address);
   for (const [path, view] of Object.entries(VIEWS)) if (path !== address.pathname) view.hide();

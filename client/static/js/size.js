@@ -23,9 +23,7 @@ export const onResize = (listener) => listeners.push(listener);
 /** @param {number} index */
 function choose(index) {
   chosen = clamp(index, 0, SIZES.length - 1);
-  const root = document.documentElement;
-  root.style.setProperty("--thumbnail", `${thumbnailSize()}px`);
-  root.classList.toggle("small-thumbnails", thumbnailSize() < SMALL);
+  document.body.classList.toggle("small-thumbnails", thumbnailSize() < SMALL);
   for (const slider of sliders) Object.assign(slider, { max: SIZES.length - 1, value: chosen });
   localStorage.setItem("thumbnail-size", String(thumbnailSize()));
   for (const listener of listeners) listener();

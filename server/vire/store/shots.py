@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, insert
 
 from vire.errors import NotFound
 from vire.store.database import driver
-from vire.store.tables.index import shots, thumbnails
+from vire.store.tables.index import shots
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,15 @@ def replace_shots(connection: Connection, video_id: int, new: Sequence[NewShot])
     return ids
 
 
+def get_thumbnails(connection: Connection, shot_ids: Sequence[int]) -> dict[int, bytes]:
+    """Of those that have one."""
+    query = "SELECT shot_id, jpeg FROM thumbnails WHERE shot_id = ANY(%s::int8[])"
+    # As text, a picture would travel in hexadecimal.
+    return dict(driver(connection).execute(query, [list(shot_ids)], binary=True).fetchall())
+
+
 def get_thumbnail(connection: Connection, shot_id: int) -> bytes:
-    jpeg = connection.scalar(select(thumbnails.c.jpeg).where(thumbnails.c.shot_id == shot_id))
+    jpeg = get_thumbnails(connection, [shot_id]).get(shot_id)
     if jpeg is None:
         raise NotFound(f"There is no thumbnail of shot {shot_id}.")
     return jpeg

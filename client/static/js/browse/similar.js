@@ -3,7 +3,7 @@
 import { card, placeholder } from "../card.js";
 import { fill, make, part } from "../dom.js";
 import { count, spaced } from "../format.js";
-import { fetchAhead } from "../thumbnail.js";
+import { afterThumbnails, fetchAhead } from "../thumbnail.js";
 import { around, reach, Slots } from "./board.js";
 import { columnsOf, knownColumn, ROWS } from "./columns.js";
 
@@ -41,10 +41,14 @@ export function drawSimilar(shots, { levels, view }, middle) {
 
 /** @param {Shot[]} shots @param {string[]} levels */
 function fillKnown(shots, levels) {
-  for (const [index, slot] of slots) {
-    if (filled.has(slot)) continue;
+  const known = [...slots].filter(
+    ([n, slot]) => !filled.has(slot) && knownColumn(shots[n], levels),
+  );
+  const places = [...(known[0]?.[1].querySelectorAll(".card") ?? [])];
+  const inSight = places.filter((place) => place.getBoundingClientRect().top < innerHeight).length;
+  for (const [index, slot] of known) {
     const show = (/** @type {Column} */ column) =>
-      filled.has(slot) || fillColumn(slot, column, levels);
+      filled.has(slot) || fillColumn(slot, column, levels, inSight);
     // Whoever asked for it tells of a failure.
     knownColumn(shots[index], levels)?.then(show, () => {});
   }
@@ -69,17 +73,18 @@ export async function loadSimilar(shots, { levels, view }) {
 /** So that a step along the row finds its column and its pictures there. @param {Shot[]} shots @param {Settings} settings @param {number} middle */
 export async function loadAhead(shots, { levels }, middle) {
   const own = latest;
+  await afterThumbnails();
   const [left, right] = [Math.max(0, middle - reach()), middle + reach() + 1];
   const sides = [
     (/** @type {number} */ width) => shots.slice(right, right + width),
     (/** @type {number} */ width) => shots.slice(Math.max(0, left - width), left),
   ];
   for (const side of sides) {
+    if (own !== latest) return;
     if (side(FEWEST_AHEAD).every((shot) => knownColumn(shot, levels))) continue;
     const found = await columnsOf(side(MOST_AHEAD), levels);
     fetchAhead([...side(MOST_AHEAD), ...found.flatMap(({ hits }) => hits)]);
-    if (own !== latest) return;
-    fillKnown(shots, levels);
+    if (own === latest) fillKnown(shots, levels);
   }
 }
 
@@ -92,15 +97,19 @@ function nothingAlike(levels) {
   return make("p", { class: "hint" }, advice);
 }
 
-/** @param {HTMLElement} slot @param {Column} column @param {string[]} levels */
-function fillColumn(slot, { concepts, hits }, levels) {
+/** The first `inSight` cards are painted first. @param {HTMLElement} slot @param {Column} column @param {string[]} levels @param {number} inSight */
+async function fillColumn(slot, { concepts, hits }, levels, inSight) {
   const tags = Object.entries(concepts).map(([name, present]) =>
     make("span", { class: present ? "present" : null }, `${present ? "" : "not "}${spaced(name)}`),
   );
-  const cards = hits.map((hit) => card(hit, { click: "browse" }));
-  const list = hits.length ? make("ol", {}, ...cards) : nothingAlike(levels);
+  const cardOf = (/** @type {PlacedShot} */ hit) => card(hit, { click: "browse" });
+  const list = hits.length
+    ? make("ol", {}, ...hits.slice(0, inSight).map(cardOf))
+    : nothingAlike(levels);
   fill(slot, make("div", { class: "concepts" }, ...tags), list);
   filled.add(slot);
+  await afterThumbnails();
+  if (slot.isConnected) list.append(...hits.slice(inSight).map(cardOf));
 }
 
 /** @param {PlacedShot[]} hits @param {string[]} levels */
@@ -114,7 +123,9 @@ function showByVideo(hits, levels) {
     ...(rows.length ? rows.map(videoRow) : [make("li", {}, nothingAlike(levels))]),
   );
   // Rows that stay the same keep their focus and their place.
-  if (shown.innerHTML !== videoRows.innerHTML) fill(videoRows, ...shown.children);
+  const listed = (/** @type {Element} */ list) =>
+    [...list.querySelectorAll(".card")].map((own) => own.getAttribute("data-shot")).join();
+  if (!rows.length || listed(shown) !== listed(videoRows)) fill(videoRows, ...shown.children);
 }
 
 /** @param {PlacedShot[]} hits */
@@ -125,6 +136,6 @@ function videoRow(hits) {
     "li",
     {},
     make("header", {}, make("h2", {}, hits[0].video.name), tally),
-    make("ol", {}, ...inOrder.map((hit) => card(hit, { click: "browse", lazy: true }))),
+    make("ol", {}, ...inOrder.map((hit) => card(hit, { click: "browse" }))),
   );
 }

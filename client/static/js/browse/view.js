@@ -18,8 +18,8 @@ import { clearSimilar, drawSimilar, loadAhead, loadSimilar } from "./similar.js"
 /** @typedef {{timeline: Timeline, settings: Settings, middle: number}} Shown */
 
 const LEVELS = ["visual", "conceptual", "lexical"];
-// Milliseconds at rest before the columns in sight are fetched, and then before those beyond.
-const [REST, LONGER_REST] = [90, 150];
+// Milliseconds at rest before missing columns are fetched.
+const REST = 90;
 
 const [view, tools, row] = [
   part("browse"),
@@ -157,11 +157,7 @@ async function settle() {
     return;
   }
   // What fails here is asked for again when it comes into sight.
-  const goOn = () =>
-    own === shown &&
-    own.middle === middle &&
-    loadAhead(timeline.shots, settings, middle).catch(() => {});
-  setTimeout(goOn, LONGER_REST);
+  if (own === shown) loadAhead(timeline.shots, settings, middle).catch(() => {});
 }
 
 function moved() {

@@ -21,7 +21,7 @@ export function entryElement(run, entry, toggleFold) {
   if (entry.folded?.length) cards[0].append(foldBadge(run, entry, toggleFold));
   const element =
     run.steps.length > 1 ? make("li", { class: "sequence" }, make("ol", {}, ...cards)) : cards[0];
-  element.classList.toggle("unfolded", Boolean(entry.leader));
+  element.classList.toggle("unfolded", Boolean(entry.leader) || run.unfolded.has(entry));
   return element;
 }
 
@@ -54,6 +54,7 @@ function foldBadge(run, hit, toggleFold) {
   const badge = make("button", { type: "button", class: "corner fold", tabindex: -1, title });
   const label = () => {
     badge.ariaExpanded = String(run.unfolded.has(hit));
+    badge.closest(".results > li")?.classList.toggle("unfolded", run.unfolded.has(hit));
     badge.textContent = `${run.unfolded.has(hit) ? "−" : "+"}${folded}`;
   };
   badge.addEventListener("click", () => toggleFold(hit).then(label));

@@ -2,10 +2,10 @@
 
 import { indexAt } from "../format.js";
 import { thumbnailSize } from "../size.js";
+import { afterThumbnails } from "../thumbnail.js";
 
 // In pixels. The style sheet agrees with the heights.
 const [GAP, CAPTION, WORDS, SEQUENCE_INSET] = [10, 27, 36, 6];
-const AHEAD_DELAY = 200;
 
 /** @template Entry */
 export class Grid {
@@ -18,7 +18,8 @@ export class Grid {
   #span = 1;
   #perRow = 1;
   #width = 0;
-  #ahead = 0;
+  /** Without words. */
+  #rowHeight = Infinity;
   #scroller;
   #list;
   #client;
@@ -49,8 +50,7 @@ export class Grid {
     this.#scrollTo(place);
     // What is in sight is painted first.
     this.#draw(0);
-    clearTimeout(this.#ahead);
-    this.#ahead = setTimeout(() => this.#follow(), AHEAD_DELAY);
+    afterThumbnails().then(() => this.#follow());
   }
 
   /** Keeps the first entry in sight where it is. @param {Entry[]} entries */
@@ -77,10 +77,10 @@ export class Grid {
     return Math.min(this.#entries.length, (row + 1) * this.#perRow);
   }
 
-  /** How many entries fill the window. */
-  get screenful() {
-    const height = this.#rows[1]?.start ?? Infinity;
-    return this.#perRow * Math.max(1, Math.floor(this.#scroller.clientHeight / height));
+  /** How many entries lie in the rows that fit in the window whole, or with `partly` at all. */
+  screenful(partly = false) {
+    const rows = this.#scroller.clientHeight / this.#rowHeight;
+    return this.#perRow * Math.max(1, partly ? Math.ceil(rows) : Math.floor(rows));
   }
 
   /** @param {number} index */
@@ -120,11 +120,12 @@ export class Grid {
     this.#width = room / this.#perRow - GAP;
     const inset = span > 1 ? SEQUENCE_INSET : 0;
     const picture = (((this.#width - inset * (span + 1)) / span) * 9) / 16;
+    this.#rowHeight = Math.round(picture) + inset + CAPTION + GAP;
     this.#rows = [{ start: 0 }];
     let start = 0;
     for (let n = 0; n < entries.length; n += this.#perRow) {
       const words = entries.slice(n, n + this.#perRow).some(this.#client.hasWords);
-      start += Math.round(picture) + inset + CAPTION + (words ? WORDS : 0) + GAP;
+      start += this.#rowHeight + (words ? WORDS : 0);
       this.#rows.push({ start });
     }
     this.#list.style.height = `${start}px`;

@@ -7,6 +7,7 @@ import { clamp, count } from "../format.js";
 import { declareKeys } from "../keymap.js";
 import { declareOrder, shotOf } from "../selection.js";
 import { onResize } from "../size.js";
+import { fetchAhead } from "../thumbnail.js";
 import { tell } from "../toast.js";
 import { whyLine } from "../why.js";
 import { entryElement, hasWords } from "./entries.js";
@@ -17,6 +18,8 @@ import { shotsOf } from "./run.js";
 
 const PLACEHOLDERS = 48;
 const SCREENS_AHEAD = 3;
+// Milliseconds.
+const PATIENCE_FOR_PICTURES = 150;
 
 const [scroller, list, ending] = [part("results-scroller"), part("results"), part("list-end")];
 /** The one whose hits are listed, which it stays while the next is awaited. @type {Run | undefined} */
@@ -66,6 +69,12 @@ export function awaitList() {
     Array.from({ length: PLACEHOLDERS }, () => /** @type {PlacedShot} */ ({})),
     1,
   );
+}
+
+/** Hits that come with their pictures replace the old ones without a flash. @param {PlacedShot[]} hits */
+export function awaitPictures(hits) {
+  const fetched = fetchAhead(hits.slice(0, grid.screenful(true)).flatMap(shotsOf));
+  return Promise.race([fetched, new Promise((done) => setTimeout(done, PATIENCE_FOR_PICTURES))]);
 }
 
 /** @returns {Place} */
@@ -154,7 +163,7 @@ declareKeys("Search", part("search"), [
   {
     keys: ["PageUp", "PageDown"],
     label: "A screen up or down",
-    run: ({ key }) => focusEntry(grid.focused + grid.screenful * (key === "PageUp" ? -1 : 1)),
+    run: ({ key }) => focusEntry(grid.focused + grid.screenful() * (key === "PageUp" ? -1 : 1)),
     when,
   },
   {

@@ -30,7 +30,7 @@ async function showUpload(frame, id) {
 function showShot(frame, shot) {
   if (!shot) return showGone(frame);
   frame.title = `${shot.video.name} at ${clock(shot.start)}`;
-  fill(frame, thumbnail(shot, true));
+  fill(frame, thumbnail(shot));
 }
 
 /** @param {HTMLElement} frame */

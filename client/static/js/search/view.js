@@ -6,7 +6,7 @@ import { clearSelection } from "../selection.js";
 import { onStatus } from "../status.js";
 import { adopt, takeSubmission } from "./draft.js";
 import { addressOf, queryOf } from "./encoding.js";
-import { awaitList, clearList, isInUse, placeInList, showList } from "./list.js";
+import { awaitList, awaitPictures, clearList, isInUse, placeInList, showList } from "./list.js";
 import { showNotice } from "./notices.js";
 import { Run } from "./run.js";
 import { showTools } from "./tools.js";
@@ -80,6 +80,7 @@ async function ask(own) {
   Object.assign(own, { waiting: true, outdated: false });
   try {
     const results = await own.fetchFirst();
+    if (own === run) await awaitPictures(results.hits.slice(own.place?.index));
     if (own === run) own.entries.length ? offer(own, results) : present(own, results);
   } catch (error) {
     if (own === run && !own.entries.length) showFailure(own, error);

@@ -1,12 +1,13 @@
 """Single shots."""
 
+from base64 import b64encode
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from vire.search.results import PlacedShot
-from vire.store.shots import get_thumbnail
+from vire.store.shots import get_thumbnail, get_thumbnails
 from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
 
 router = APIRouter(prefix="/shots", tags=["videos"])
@@ -15,9 +16,17 @@ router = APIRouter(prefix="/shots", tags=["videos"])
 class Several(Parameters):
     ids: str = Field(pattern=r"^[0-9]{1,18}(,[0-9]{1,18}){0,199}$", description="Up to 200: 3,14")
 
+    @property
+    def numbers(self) -> list[int]:
+        return [int(each) for each in self.ids.split(",")]
+
 
 class Shots(BaseModel):
     shots: list[PlacedShot]
+
+
+class Thumbnails(BaseModel):
+    thumbnails: dict[int, str] = Field(description="By shot, a JPEG as a data URL.")
 
 
 @router.get("")
@@ -25,7 +34,16 @@ def get_shots(
     asked: Annotated[Several, Query()], library: OpenLibrary, scope: ReaderScope
 ) -> Shots:
     """In the order given. Those that no longer exist are left out."""
-    return Shots(shots=library.browser.shots([int(each) for each in asked.ids.split(",")], scope))
+    return Shots(shots=library.browser.shots(asked.numbers, scope))
+
+
+@router.get("/thumbnails")
+def several_thumbnails(asked: Annotated[Several, Query()], library: OpenLibrary) -> Thumbnails:
+    """Much quicker than a request for each. Shots that have none are left out."""
+    with library.database.read() as connection:
+        found = get_thumbnails(connection, asked.numbers)
+    urls = {id: f"data:image/jpeg;base64,{b64encode(jpeg).decode()}" for id, jpeg in found.items()}
+    return Thumbnails(thumbnails=urls)
 
 
 @router.get("/{shot_id}", dependencies=NO_PARAMETERS)

@@ -1,4 +1,5 @@
 import numpy as np
+from filelock import FileLock
 
 from vire.analysis import meaning
 from vire.models.picture import text_cache
@@ -17,3 +18,16 @@ def test_texts_are_embedded_once_with_progress_and_then_need_no_network(tmp_path
     assert shares == [0, 0.5]
     assert np.array_equal(text_cache.embedded(texts, None), first)
     assert not text_cache.is_embedded(texts[::-1])
+
+
+def test_waiting_for_another_process_is_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_cache, "cpu_folder", lambda: tmp_path)
+    other, shares = FileLock(f"{text_cache._path(['a dog'])}.lock"), []
+    other.acquire()
+
+    def report(_, share):
+        shares.append(share)
+        other.release()
+
+    assert len(text_cache.embedded(["a dog"], report)) == 1
+    assert shares == [None, 0]

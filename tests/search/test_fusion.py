@@ -3,13 +3,22 @@ import pytest
 from scipy.stats import rankdata
 
 from tests.search.conftest import cues
+from vire.analysis import meaning
 from vire.analysis.confidence import from_bytes
 from vire.analysis.transcript import Segment
 from vire.concepts import picture
 from vire.errors import NotFound, VireError
+from vire.models.picture.encoders import embed_text
 from vire.search import features
 
 CONCEPT_NAMES = ["people", "building", "road", "vegetation", "animal", "aircraft", "weather-news"]
+
+
+def dogs_at(rows):
+    """For 300 shots, random pictures of which these clearly show a dog."""
+    pictures = meaning.unit(np.random.default_rng(0).normal(size=(300, 768)))
+    pictures[rows] += embed_text("a dog")
+    return {features.MEANING: meaning.encode(meaning.unit(pictures))}
 
 
 def papers_order(library, shots, examples, concepts, word_counts):
@@ -73,7 +82,7 @@ def test_an_example_by_meaning_ranks_by_cosine(library):
 
 
 def test_by_default_a_useless_example_leaves_the_best_picture_first(library):
-    _, ids = library.add(300)
+    _, ids = library.add(300, given=dogs_at([150]))
     useless = [{"shot": ids[0], "features": ["colour"]}]
     best = library.found(picture="a dog")[0]
     assert library.found(picture="a dog", examples=useless)[0] == best
@@ -111,7 +120,7 @@ def test_weights_shift_the_balance_and_zero_switches_off(library):
 
 
 def test_a_concept_reorders_what_fits_the_description_and_does_not_replace_it(library):
-    library.add(300)
+    library.add(300, given=dogs_at(range(0, 300, 10)))
     described = library.found(picture="a dog", limit=300)
     hits = library.search(picture="a dog", concepts={"road": 1}, limit=5)
     assert all(hit.why["concepts"].detail == "road 96%" for hit in hits)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from vire.analysis import meaning
 from vire.models.cache import blaming_model
-from vire.models.picture.encoders import cpu_folder, model_name, text_encoder
+from vire.models.picture.encoders import TextEncoder, cpu_folder, model_name, text_encoder
 from vire.progress import Report
+
+_ACTIVITY = "preparing descriptions (first run only)"
 
 
 def texts_digest(texts: Sequence[str]) -> str:
@@ -24,22 +26,27 @@ def is_embedded(texts: Sequence[str]) -> bool:
 def embedded(texts: Sequence[str], report: Report) -> np.ndarray:
     """A row per text, rotated as stored embeddings are. The first process to ask makes them."""
     path = _path(texts)
-    if not path.exists():
-        _embed(texts, path, report)
+    while not path.exists():
+        encoder = text_encoder(report)
+        with blaming_model(model_name()):
+            try:
+                with FileLock(f"{path}.lock", timeout=1):
+                    if not path.exists():
+                        _write(path, texts, encoder, report)
+            except Timeout:
+                # A stage that waited in silence would be taken to have hung.
+                report(_ACTIVITY, None)
     return meaning.rotate(np.load(path))
 
 
-def _embed(texts: Sequence[str], path: Path, report: Report) -> None:
-    encoder, rows = text_encoder(report), []
-    with blaming_model(model_name()), FileLock(f"{path}.lock"):
-        if path.exists():
-            return
-        for done, text in enumerate(texts):
-            report("preparing descriptions (first run only)", done / len(texts))
-            rows.append(encoder.embed(text))
-        partial = path.with_suffix(".partial.npy")
-        np.save(partial, np.stack(rows))
-        partial.replace(path)
+def _write(path: Path, texts: Sequence[str], encoder: TextEncoder, report: Report) -> None:
+    rows = []
+    for done, text in enumerate(texts):
+        report(_ACTIVITY, done / len(texts))
+        rows.append(encoder.embed(text))
+    partial = path.with_suffix(".partial.npy")
+    np.save(partial, np.stack(rows))
+    partial.replace(path)
 
 
 def _path(texts: Sequence[str]) -> Path:

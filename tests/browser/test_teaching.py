@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import assert_accessible, results, shots_in
-from tests.commands import Server, Vire
+from tests.commands import Server, Vire, wait_for
 from tests.footage import texture, write_video
 from tests.recordings import RATE, hiss, write_sound
 from tests.sample_library import BLUE_SQUARE, GREEN_TRIANGLE, RED_CIRCLE, shape, shots_of
@@ -48,16 +48,11 @@ def first_shot(school, name):
     return school.shots(name)[0]["id"]
 
 
-def teach_with(page, *shots):
-    page.evaluate(
-        """async ids => {
-            const { teachWith } = await import("/static/js/concepts/teach.js");
-            const { getShot } = await import("/static/js/api.js");
-            await teachWith(await Promise.all(ids.map(getShot)));
-        }""",
-        shots,
-    )
-    return page.get_by_role("dialog", name="Teach a concept")
+def teach_with(page, card):
+    card.locator(".frame").press("t")
+    dialog = page.get_by_role("dialog", name="Teach a concept")
+    expect(dialog.get_by_label("Name")).to_be_focused()
+    return dialog
 
 
 def under_review(page, shot):
@@ -101,15 +96,14 @@ def test_teaching_a_logo_and_searching_by_it(page, school, logo):
     expect(results(page).first).to_have_attribute("data-shot", str(red))
     page.go_back()
     settings.get_by_label("Method").select_option("propagation-sum")
-    with page.expect_response("**/concepts/badge"):
-        settings.get_by_label("Motion").uncheck()
-    assert school.get("/concepts/badge")["features"] == ["colour", "edges", "meaning"]
+    settings.get_by_label("Motion").uncheck()
+    wait_for(lambda: school.get("/concepts/badge")["features"] == ["colour", "edges", "meaning"])
 
 
 def test_teaching_a_sound_and_listening_to_it(page, school):
     one, other, third = (first_shot(school, f"beeps{n}.wav") for n in range(3))
-    page.goto(school.url)
-    teach_with(page, one)
+    page.goto(f"{school.url}/browse?shot={one}")
+    teach_with(page, page.locator(f"#timeline [data-shot='{one}']"))
     page.keyboard.type("Beeps\n")
     expect(page.locator("#concept-reason")).to_contain_text("Heard, because")
     assert set(shots_in(page.locator("#concept-best .card"))) == {other, third}
@@ -118,7 +112,7 @@ def test_teaching_a_sound_and_listening_to_it(page, school):
     page.keyboard.press("y")
     expect_counts(page, "2 examples · 0 counter-examples")
 
-    dialog = teach_with(page, first_shot(school, "hiss0.wav"))
+    dialog = teach_with(page, under_review(page, first_shot(school, "hiss0.wav")))
     dialog.get_by_role("combobox").select_option("beeps")
     dialog.get_by_label("Counter-examples").check()
     dialog.get_by_role("button", name="Teach").click()
@@ -152,7 +146,7 @@ def test_exporting_deleting_and_importing(page, school, complaints, tmp_path):
     page.get_by_role("link", name="All concepts").click()
     expect(page.get_by_role("link", name="Search by Wedge 2")).to_be_visible()
     assert_accessible(page)
-    page.get_by_label("Find a concept").fill("car truck")
+    page.locator("#concept-filter").fill("car truck")
     page.locator("#concept-groups").get_by_role("link").click()
     expect(page).to_have_url(f"{school.url}/?concepts=car-truck-bus")
 

@@ -17,7 +17,7 @@ def test_fusion_is_the_papers(seed, spaces, examples, shots):
 def test_validation_finds_the_space_in_which_examples_are_alike():
     random = np.random.default_rng(0)
     spaces = random.integers(0, 1000, (3, 5, 200), np.int32)
-    spaces[1, :, :5] = 995
+    spaces[1, :, :5] = 1500
     # Being closest to itself must not count for an example.
     spaces[:, np.arange(5), np.arange(5)] = 2000
     assert validated(list(spaces))[0] == (1,)

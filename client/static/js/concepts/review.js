@@ -71,8 +71,8 @@ function candidate(shot) {
     button("Confirm", "check", "yes", () => judge([element], true)),
     button("Reject", "close", "no", () => judge([element], false)),
   );
-  // Here "example" would mean something else, and words would make the rows uneven.
-  for (const extra of element.querySelectorAll(".actions, .said")) extra.remove();
+  // Words would make the rows uneven.
+  element.querySelector(".said")?.remove();
   element.append(verdicts);
   showConfidence(element, shot);
   return element;

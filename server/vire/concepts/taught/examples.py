@@ -43,7 +43,7 @@ def place(snapshot: Snapshot, example: Example, videos: Mapping[bytes, int]) -> 
     """Its video's present features come first, which is how it follows a change of model."""
     values = _unpack(snapshot, example.features)
     rows = range(0)
-    if example.digest in videos:
+    if example.digest and example.digest in videos:
         with suppress(NotFound):
             rows = _covered(snapshot, videos[example.digest], example.start, example.end)
     if rows:

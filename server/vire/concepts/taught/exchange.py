@@ -58,7 +58,7 @@ class FileFeature(Strict):
 class FileExample(Strict):
     present: bool
     source: Line
-    digest: Annotated[str, Field(pattern="^([0-9a-f]{2}){0,64}$")] | None = Field(
+    digest: Annotated[str, Field(pattern="^([0-9a-f]{2}){1,64}$")] | None = Field(
         description="Of its video's content; null for an upload."
     )
     start: Amount

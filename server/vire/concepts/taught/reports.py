@@ -105,7 +105,7 @@ def in_full(live: LiveSnapshot, name: str, limit: int, scope: Scope) -> TaughtIn
             **vars(_summary(concept, len(positives), len(examples) - len(positives), cover)),
             examples=examples,
             problem=problem,
-            found=np.count_nonzero(snapshot.alive & (confidences >= PRESENT)),
+            found=int(np.count_nonzero(snapshot.alive & (confidences >= PRESENT))),
             best=best,
             doubtful=doubtful,
         )

@@ -28,7 +28,7 @@ def to_review(
     with np.errstate(divide="ignore"):
         log_odds = np.log(confidences / (1 - confidences))
     likely = open_ & (confidences >= PRESENT)
-    fewest = math.ceil(min(count, np.count_nonzero(open_)) / 3)
+    fewest = math.ceil(min(count, int(np.count_nonzero(open_))) / 3)
     pool, wanted = (likely, count) if np.count_nonzero(likely) >= fewest else (open_, fewest)
     best = _varied(snapshot, np.where(pool, log_odds, -np.inf), wanted, seen)
     open_[best] = False

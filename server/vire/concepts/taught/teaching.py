@@ -97,7 +97,7 @@ def delete(database: Database, name: str) -> None:
 
 
 def with_description(concept: Concept, description: str) -> Concept:
-    described = describe(description) if description else None
+    described = describe(description) if description and concept.sense == "picture" else None
     return replace(concept, description=description, described=described)
 
 

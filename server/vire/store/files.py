@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, count
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, Table, and_, delete, exists, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from vire.errors import VireError
@@ -93,7 +93,7 @@ def ensure_root(connection: Connection, folder: Path) -> Root:
 
 def locations_under(connection: Connection, path: Path) -> list[Location]:
     """Those of a file, or of every file below a folder."""
-    return _locations(connection, _under(connection, path))
+    return _locations(connection, lying_under(connection, path))
 
 
 def location_at(connection: Connection, root: Root, path: bytes) -> Location | None:
@@ -109,7 +109,9 @@ def absolute_folder(name: str) -> Path:
 
 
 def videos_under(connection: Connection, path: Path) -> list[int]:
-    return list(connection.scalars(select(locations.c.video_id).where(_under(connection, path))))
+    return list(
+        connection.scalars(select(locations.c.video_id).where(lying_under(connection, path)))
+    )
 
 
 def locations_of(connection: Connection, video_ids: Sequence[int]) -> dict[int, list[Location]]:
@@ -197,24 +199,27 @@ def language_of(file: Path, set_by_users: Mapping[Path, str | None]) -> str | No
     return next((set_by_users[path] for path in paths if path in set_by_users), None)
 
 
+def lying_under(
+    connection: Connection, path: Path, table: Table = locations
+) -> ColumnElement[bool]:
+    """For a table whose rows have a root and a path."""
+    known = all_roots(connection).values()
+    inside = among(table.c.root_id, [r.id for r in known if r.folder.is_relative_to(path)])
+    root = root_of(path, known)
+    if root is None or root.folder == path:
+        return inside
+    prefix, column = root.relative(path), table.c.path
+    # "0" is the byte after "/".
+    below = (column == prefix) | ((column > prefix + b"/") & (column < prefix + b"0"))
+    return inside | ((table.c.root_id == root.id) & below)
+
+
 def _at(location: Location) -> ColumnElement[bool]:
     return and_(
         locations.c.root_id == location.root.id,
         locations.c.path == location.path,
         locations.c.video_id == location.video_id,
     )
-
-
-def _under(connection: Connection, path: Path) -> ColumnElement[bool]:
-    known = all_roots(connection).values()
-    inside = among(locations.c.root_id, [r.id for r in known if r.folder.is_relative_to(path)])
-    root = root_of(path, known)
-    if root is None or root.folder == path:
-        return inside
-    prefix, column = root.relative(path), locations.c.path
-    # "0" is the byte after "/".
-    below = (column == prefix) | ((column > prefix + b"/") & (column < prefix + b"0"))
-    return inside | ((locations.c.root_id == root.id) & below)
 
 
 def _locations(connection: Connection, condition: ColumnElement[bool]) -> list[Location]:

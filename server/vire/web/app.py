@@ -17,6 +17,7 @@ from vire.web.routes import (
     collections,
     concepts,
     exports,
+    folders,
     library,
     playback,
     previews,
@@ -45,6 +46,7 @@ _ROUTES = (
     collections,
     exports,
     status,
+    folders,
     library,
 )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Path, Query, Request
+from fastapi import Depends, HTTPException, Path, Query, Request
 from pydantic import BaseModel, ConfigDict
 
 from vire.indexing.background import BackgroundIndexer
@@ -45,4 +45,10 @@ async def _no_parameters(_: Annotated[Parameters, Query()]) -> None:
     """FastAPI does the checking."""
 
 
+async def _owner_only(scope: ReaderScope) -> None:
+    if not scope.shows("path"):
+        raise HTTPException(403, "Only the library's owner may do this.")
+
+
 NO_PARAMETERS = [Depends(_no_parameters)]
+OWNER_ONLY = [Depends(_owner_only)]

@@ -1,0 +1,40 @@
+"""Whether folders can be reached, without waiting for a share that has stopped answering."""
+
+import os
+import threading
+from collections.abc import Iterable
+from concurrent.futures import Future, wait
+from pathlib import Path
+
+Mount = tuple[int, int]
+"""A folder's device and inode, which change when a disk is mounted on it."""
+
+_PATIENCE = 0.5
+
+_unanswered: dict[Path, Future[Mount | None]] = {}
+_asking = threading.Lock()
+
+
+def mounts_of(folders: Iterable[Path]) -> dict[Path, Mount | None]:
+    """None for one that is not there. One that does not answer in time is left out."""
+    with _asking:
+        stuck = {folder for folder, answer in _unanswered.items() if not answer.done()}
+        asked = {folder: _ask(folder) for folder in folders if folder not in stuck}
+        wait(asked.values(), timeout=_PATIENCE)
+        _unanswered.update({f: answer for f, answer in asked.items() if not answer.done()})
+    return {folder: answer.result() for folder, answer in asked.items() if answer.done()}
+
+
+def _ask(folder: Path) -> Future[Mount | None]:
+    answer: Future[Mount | None] = Future()
+    threading.Thread(target=lambda: answer.set_result(_mount(folder)), daemon=True).start()
+    return answer
+
+
+def _mount(folder: Path) -> Mount | None:
+    try:
+        with os.scandir(folder):
+            status = folder.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

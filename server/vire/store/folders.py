@@ -1,0 +1,113 @@
+"""The folders that were added, and what has been removed from them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import Connection, Row, Table, delete, func, insert, select
+
+from vire.store.files import Root, all_roots, lying_under
+from vire.store.generations import among
+from vire.store.tables.control import exclusions, folders
+from vire.store.tables.index import locations, videos
+
+
+@dataclass(frozen=True)
+class Folder:
+    id: int
+    path: Path
+    queues: tuple[str, ...]
+    confined: bool
+    """It was added over REST, so its links are followed only to allowed places."""
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    id: int
+    path: Path
+    size: int | None
+    fingerprint: bytes | None
+
+
+@dataclass(frozen=True)
+class Holdings:
+    videos: int
+    seconds: float
+    offline: int
+
+
+def added_folders(connection: Connection) -> list[Folder]:
+    return [
+        Folder(row.id, path, tuple(row.queues), row.confined)
+        for row, path in _placed(connection, folders)
+    ]
+
+
+def save_folder(
+    connection: Connection, root: Root, path: Path, queues: Sequence[str], confined: bool
+) -> None:
+    place = {"root_id": root.id, "path": root.relative(path)}
+    connection.execute(insert(folders).values(**place, queues=queues, confined=confined))
+
+
+def drop_folders(connection: Connection, dropped: Sequence[Folder]) -> None:
+    connection.execute(delete(folders).where(among(folders.c.id, [each.id for each in dropped])))
+
+
+def all_exclusions(connection: Connection) -> list[Exclusion]:
+    return [
+        Exclusion(row.id, path, row.size, row.fingerprint)
+        for row, path in _placed(connection, exclusions)
+    ]
+
+
+def exclusions_stamp(connection: Connection) -> tuple[int, int | None]:
+    """Changes whenever they do."""
+    count, last = connection.execute(select(func.count(), func.max(exclusions.c.id))).one()
+    return count, last
+
+
+def exclude(
+    connection: Connection,
+    root: Root,
+    path: Path,
+    size: int | None = None,
+    fingerprint: bytes | None = None,
+) -> None:
+    place = {"root_id": root.id, "path": root.relative(path)}
+    connection.execute(insert(exclusions).values(**place, size=size, fingerprint=fingerprint))
+
+
+def lift_exclusions(connection: Connection, path: Path) -> int:
+    """That of the path, and all below it. Returns how many there were."""
+    lifted = delete(exclusions).where(lying_under(connection, path, exclusions))
+    return connection.execute(lifted).rowcount
+
+
+def holdings(connection: Connection, path: Path) -> Holdings:
+    """The searchable videos below a folder."""
+    own = (
+        select(videos.c.duration, func.bool_and(locations.c.missing).label("offline"))
+        .join_from(locations, videos)
+        .where(lying_under(connection, path), videos.c.kind.is_not(None))
+        .group_by(videos.c.id)
+        .subquery()
+    )
+    seconds = func.coalesce(func.sum(own.c.duration), 0)
+    sums = select(func.count(), seconds, func.count().filter(own.c.offline))
+    return Holdings(*connection.execute(sums).one())
+
+
+def roots_of_single_files(connection: Connection, added: Sequence[Folder]) -> list[Path]:
+    """Those that hold files outside every added folder."""
+    outside = [~lying_under(connection, folder.path) for folder in added]
+    known = all_roots(connection)
+    used = select(locations.c.root_id).where(*outside).distinct()
+    return [known[root].folder for root in connection.scalars(used)]
+
+
+def _placed(connection: Connection, table: Table) -> Iterator[tuple[Row, Path]]:
+    rows = connection.execute(select(table).order_by(table.c.id)).all()
+    known = all_roots(connection) if rows else {}
+    return ((row, known[row.root_id].folder / os.fsdecode(row.path)) for row in rows)

@@ -13,7 +13,7 @@ _KEPT = ("L", "M", "N")
 
 def one_line(text: str) -> str:
     kept = (" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
-    return " ".join("".join(kept).split())
+    return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
 
 
 def query_name(typed: str) -> str:

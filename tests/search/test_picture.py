@@ -112,3 +112,9 @@ def test_matches_are_not_judged_for_a_network_without_a_bar(library, add, footag
     results = library.results(picture="saxophone")
     assert results.hits
     assert results.notice is None
+
+
+@pytest.mark.parametrize("text", ["asdfghjkl", "qwzx vbnm", "sdfsdf"])
+def test_nonsense_is_never_a_good_match(library, add, footage, text):
+    add(footage(BIRD, STREAM, TRACTOR))
+    assert library.results(text=text).notice.startswith("Nothing seen, said or written")

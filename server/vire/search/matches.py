@@ -3,12 +3,15 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from vire.analysis import meaning
 from vire.analysis.confidence import PRESENT
 from vire.models.picture.encoders import model_name
+from vire.models.picture.text_cache import embedded
+from vire.progress import unreported
 from vire.search.features import MEANING
 from vire.search.snapshot import Snapshot
 
@@ -37,6 +40,9 @@ _FEWEST_SHOTS = 50
 _ODDEST = 0.6
 # A lead over the bar that about half of all true matches have.
 _CLEARLY = 0.03
+# The network puts all that it cannot read in one place, where it fits every picture fairly well.
+_NONSENSE = ("fjdkslw", "mnbv qpwo", "zzkrt", "jhg hgf gfd", "blorf", "wertzu", "kxq vrm", "uiopl")
+_LIKE_NONSENSE = 0.91
 _ARTICLE = re.compile(r"^(an?|the)-")
 
 
@@ -76,4 +82,11 @@ def judge(snapshot: Snapshot, text: str, embedding: np.ndarray, oddity: float) -
         return None
     name = _ARTICLE.sub("", "-".join(text.lower().split()))
     named = (each for each in (name, name.removesuffix("s")) if each in snapshot.concepts.usual)
-    return Judge(snapshot, embedding, bar.height(oddity, snapshot.size), next(named, None))
+    is_nonsense = embedding @ _nonsense() > _LIKE_NONSENSE
+    height = math.inf if is_nonsense else bar.height(oddity, snapshot.size)
+    return Judge(snapshot, embedding, height, next(named, None))
+
+
+@cache
+def _nonsense() -> np.ndarray:
+    return meaning.unit(embedded(_NONSENSE, unreported).mean(axis=0))

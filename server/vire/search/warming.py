@@ -5,11 +5,13 @@ from contextlib import suppress
 
 from vire.analysis.words.languages import DEFAULT, stem
 from vire.errors import VireError
+from vire.progress import unreported
 from vire.search.features import MEANING
 from vire.search.live import LiveSnapshot
 from vire.search.query import Query
 from vire.search.scope import OWNER
 from vire.search.searching import search
+from vire.search.typical_queries import query_bank
 from vire.store.database import DISCONNECTED
 
 
@@ -22,6 +24,8 @@ def warm_up(live: LiveSnapshot, stopping: threading.Event) -> None:
                 return
         search(live, Query(text="warming up", concepts={"people": 1}, group_by="video"), OWNER)
         stem("stemmers", DEFAULT)
+        # Workers make it too, but they may all be on other machines.
+        query_bank(unreported)
 
 
 def _has_pictures(live: LiveSnapshot) -> bool:

@@ -33,7 +33,8 @@ _LIFT = 3.0
 _STOP_WORD_WEIGHT = 0.25
 _CHARACTER_WEIGHT = 0.5
 _LEAST_GOOD_SHARE = 0.6
-_TUNE = [0.4, 1.0, 2.0]
+# Two descriptions of one thing seldom have more than this in common, in order.
+_CHANCE_LIKENESS = 0.4
 
 
 class SpokenAndWritten(Expert):
@@ -135,7 +136,10 @@ def _as_quotation(
         as_a_whole = rarity_of(snapshot, verbatim) + 0.1 * (len(words) - 2)
         rarity[rows] = np.maximum(rarity[rows], as_a_whole)
     beyond_chance = np.clip(2 * rarity - 1, 0.4, 1) ** 2
-    quoted = np.clip((alike - _TUNE[0]) / (_TUNE[1] - _TUNE[0]), 0, 1) ** _TUNE[2]
+    quoted = np.clip((alike - _CHANCE_LIKENESS) / (1 - _CHANCE_LIKENESS), 0, 1) ** 2
+    # A name is no part of what a picture shows, so it counts wherever it stands.
+    for rows in (clause.own_rows for clause in clauses if clause.word in typed.names):
+        quoted[rows] = np.maximum(quoted[rows], found.share[rows] ** 2)
     # Without the floor, matches in sound-only files, which no picture suggests, would all tie.
     return beyond_chance * quoted + 0.01 * found.share
 

@@ -77,7 +77,7 @@ def scores(found: Sequence[tuple[np.ndarray, np.ndarray]]) -> list[float]:
     truth, said = (np.concatenate(column) for column in zip(*found, strict=True))
     right = np.count_nonzero(truth & (said >= PRESENT))
     mean = float(np.mean([average_precision_score(*each) for each in found]))
-    return [mean, right / max(np.sum(said >= PRESENT), 1), right / truth.sum()]
+    return [mean, right / max(int(np.sum(said >= PRESENT)), 1), right / truth.sum()]
 
 
 def measure(library: Path, labels: dict[str, list[str]]) -> None:

@@ -19,6 +19,7 @@ class Settings(BaseSettings):
     picture_model: str = "google/siglip2-base-patch16-224"
     speech_model: str | None = None
     stall_seconds: float = Field(default=300, gt=0)
+    playback_cache_mb: int = Field(default=2000, ge=0)
 
     @field_validator("library", "cache")
     @classmethod

@@ -1,21 +1,25 @@
 import io
 import json
+from functools import cache
+from itertools import pairwise
 
 import av
 import cv2
 import numpy as np
 import pytest
 
-from tests.browser.numbered import RATE, SOUND_RATE, number_in, numbered, write_numbered
+from tests.browser.numbered import RATE, SOUND_RATE, number_in, numbered, write_long, write_numbered
 from tests.recordings import hiss, write_sound
 from vire.media.container import MediaError
 from vire.media.streaming import seeking
-from vire.media.streaming.converting import convert
+from vire.media.streaming.converting import piece
 from vire.media.streaming.probing import browser_type
-from vire.media.streaming.request import Request
+from vire.media.streaming.request import Request, last_piece
+from vire.media.streaming.single import frame_times, png
 from vire.media.video import open_video
 
 
+@cache
 def facts_of(path):
     """Kind, origin and duration, as indexing finds them."""
     with open_video(path) as video:
@@ -24,24 +28,51 @@ def facts_of(path):
         return kind, video.origin, video.duration
 
 
-def converted(path, start=0.0, track=None):
-    output, types = io.BytesIO(), []
-    convert(path, Request(*facts_of(path), start, track), output, types.append)
-    return types[0], output.getvalue()
+def request_for(path, start, track=None):
+    return Request(*facts_of(path), start, track)
 
 
-def pictures(data):
-    with av.open(io.BytesIO(data)) as container:
-        return [(f.time, f.to_ndarray(format="rgb24")) for f in container.decode(video=0)]
+def converted(path, *numbers, track=None):
+    """The type, and these pieces end to end."""
+    made = [piece(path, request_for(path, n, track)).partition(b"\n") for n in numbers]
+    return made[0][0].decode(), [body for _, _, body in made]
+
+
+def decoded(pieces, **stream):
+    for body in pieces:
+        with av.open(io.BytesIO(body)) as container:
+            yield from container.decode(**stream)
+
+
+def pictures(pieces):
+    return [(f.time, f.to_ndarray(format="rgb24")) for f in decoded(pieces, video=0)]
 
 
 def numbers(data):
     return [number_in(image) for _, image in pictures(data)]
 
 
-def sound(data):
-    with av.open(io.BytesIO(data)) as container:
-        return np.hstack([frame.to_ndarray() for frame in container.decode(audio=0)])
+def packets(pieces, **stream):
+    for body in pieces:
+        with av.open(io.BytesIO(body)) as container:
+            yield from (packet for packet in container.demux(**stream) if packet.size)
+
+
+def sound(pieces):
+    """Through one decoder, as in a browser."""
+    decoder = av.CodecContext.create("aac", "r")
+    with av.open(io.BytesIO(pieces[0])) as container:
+        decoder.extradata = container.streams.audio[0].codec_context.extradata
+    blocks = [av.Packet(bytes(packet)) for packet in packets(pieces, audio=0)]
+    return np.hstack([frame.to_ndarray() for block in blocks for frame in decoder.decode(block)])
+
+
+@pytest.fixture
+def decoded_frames(monkeypatch):
+    """Counts what seeking decodes, of picture and sound."""
+    count, original = [], seeking._decoded
+    monkeypatch.setattr(seeking, "_decoded", lambda p: (count.append(1) or f for f in original(p)))
+    return count
 
 
 def pitches(data):
@@ -57,44 +88,62 @@ def pitches(data):
         ("late.mkv", "libx264", {"late": 3, "tracks": [(0, 9, [440])], "sound": "ac3"}),
         ("plain.mpg", "mpeg1video", {}),
         ("plain.avi", "mpeg4", {}),
+        ("reordered.avi", "libx264", {}),
+        ("bare.h264", "libx264", {}),
+        ("open.m2v", "mpeg2video", {"options": {"bf": "2", "g": "12"}}),
         ("master.mov", "prores", {"pixels": "yuv422p10le"}),
     ],
 )
-def test_a_conversion_runs_from_the_frame_asked_for_to_the_last(tmp_path, name, codec, options):
+def test_pieces_hold_every_frame_at_its_time_in_any_order(tmp_path, name, codec, options):
     path = write_numbered(tmp_path / name, codec, seconds=4, **options)
-    for first in (0, 47, 99):
-        _, data = converted(path, first / RATE)
-        assert numbers(data) == list(range(first, 100))
-        assert pictures(data)[0][0] == 0
+    _, (d, c, a, b) = converted(path, 3, 2, 0, 1)
+    shown = pictures([a, b, c, d])
+    assert [number_in(image) for _, image in shown] == list(range(100))
+    assert [time for time, _ in shown] == pytest.approx(np.arange(100) / RATE, abs=1e-4)
+    around = frame_times(path, request_for(path, 2.5))
+    assert around == pytest.approx(np.arange(37, 89) / RATE, abs=1e-4)
 
 
-def test_the_very_end_gives_the_last_frame(tmp_path):
-    path = write_numbered(tmp_path / "a.mp4", seconds=2, tracks=[(0, 2, [440])])
-    assert numbers(converted(path, 2.0)[1]) == [49]
+def test_a_varying_rate_is_kept_and_a_held_picture_leaves_no_gap(tmp_path):
+    ticks = [0, 1, 3, 24, 26, 80, 81, 99]
+    path = write_numbered(tmp_path / "screen.mkv", ticks=ticks, options={"bf": "0"})
+    _, pieces = converted(path, 3, 2, 1, 0)
+    first_seen = {number_in(image): time for time, image in pictures(pieces[::-1])[::-1]}
+    assert [first_seen[n] * RATE for n in range(len(ticks))] == pytest.approx(ticks)
+    for one, following in pairwise(packets(pieces[::-1], video=0)):
+        assert 0 < one.duration == following.pts - one.pts <= 0.101 / one.time_base
+    assert frame_times(path, request_for(path, 2.1)) == [1.04, 3.2]
 
 
-@pytest.mark.parametrize("name", ["long.ts", "long.avi"])
-def test_a_late_start_does_not_decode_what_comes_long_before(tmp_path, monkeypatch, name):
-    path = write_numbered(tmp_path / name, "mpeg2video", seconds=30, size=(160, 96))
-    decoded, original = [], seeking._decoded
-    monkeypatch.setattr(
-        seeking, "_decoded", lambda p: (decoded.append(1) or f for f in original(p))
-    )
-    assert numbers(converted(path, 29.0)[1]) == list(range(725, 750))
-    assert len(decoded) < 6 * RATE
+def test_following_pieces_need_no_seek(tmp_path, decoded_frames):
+    path = write_numbered(tmp_path / "a.mkv", options={"g": "999", "sc_threshold": "0"})
+    assert numbers(converted(path, 1, 2, 4, 5)[1]) == [*range(25, 75), *range(100, 150)]
+    assert len(decoded_frames) == 150
 
 
-def test_joined_recordings_are_timed_as_indexing_times_them(tmp_path):
-    parts = [write_numbered(tmp_path / f"{n}.ts", "mpeg2video", late=n) for n in (100, 0)]
+@pytest.mark.parametrize("name", ["long.ts", "long.mpg", "long.avi"])
+def test_a_late_start_does_not_decode_what_comes_long_before(tmp_path, decoded_frames, name):
+    path = write_long(tmp_path / name, minutes=2)
+    assert numbers(converted(path, 115)[1]) == list(range(75, 100))
+    assert len(decoded_frames) < 400
+
+
+def test_joined_recordings_are_timed_as_indexing_times_them(tmp_path, decoded_frames):
+    options = {"options": {"bf": "2", "g": "12"}}
+    parts = [
+        write_numbered(tmp_path / f"{n}.ts", "mpeg2video", late=n, **options) for n in (100, 0)
+    ]
     joined = tmp_path / "joined.ts"
     joined.write_bytes(b"".join(part.read_bytes() for part in parts))
-    assert numbers(converted(joined, 10.0)[1]) == list(range(100, 150))
+    assert numbers(converted(joined, 10)[1]) == list(range(100, 125))
+    assert len(decoded_frames) < 50
+    assert numbers(converted(joined, 5, 6)[1]) == [*range(125, 150), *range(25)]
 
 
 @pytest.mark.parametrize("turn", [1, 2, 3])
 def test_turned_video_comes_upright(tmp_path, turn):
     path = write_numbered(tmp_path / "phone.mp4", seconds=1, size=(180, 320), turn=turn)
-    _, image = pictures(converted(path, 0.2)[1])[0]
+    _, image = pictures(converted(path, 0)[1])[5]
     assert np.abs(image - numbered(5, (180, 320)).astype(int)).mean() < 5
 
 
@@ -103,35 +152,45 @@ def test_turned_video_comes_upright(tmp_path, turn):
 )
 def test_large_pictures_are_reduced_to_720p(tmp_path, size, expected):
     path = write_numbered(tmp_path / "large.avi", "mpeg4", seconds=0.08, size=size)
-    assert pictures(converted(path)[1])[0][1].shape[:2] == expected
+    assert pictures(converted(path, 0)[1])[0][1].shape[:2] == expected
 
 
 def test_each_microphone_can_be_heard_alone(tmp_path):
     tracks = [(0, 2, [300, 500]), (0, 2, [700, 900])]
     path = write_numbered(tmp_path / "camera.mov", seconds=2, tracks=tracks, sound="pcm_s16le")
-    heard = {track: pitches(converted(path, 1, track)[1]) for track in (None, "1", "0.1", "1.0")}
+    heard = {
+        track: pitches(converted(path, 1, track=track)[1]) for track in (None, "1", "0.1", "1.0")
+    }
     assert heard == {None: [300, 500], "1": [700, 900], "0.1": [500, 500], "1.0": [700, 700]}
     for absent in ("2", "1.2"):
         with pytest.raises(MediaError, match=f"no sound track {absent}"):
-            converted(path, 0, absent)
+            converted(path, 0, track=absent)
 
 
 def test_sound_keeps_its_place_with_silence_around_it(tmp_path):
     options = {"seconds": 4, "late": 1, "tracks": [(3, 4, [440])], "sound": "pcm_s16le"}
-    samples = sound(converted(write_numbered(tmp_path / "a.mkv", **options), 1.0)[1])[0]
+    samples = sound(converted(write_numbered(tmp_path / "a.mkv", **options), 0, 1, 2, 3)[1])[0]
     loud = np.flatnonzero(np.abs(samples) > 0.1) / SOUND_RATE
-    assert (loud[0], loud[-1]) == pytest.approx((1, 2), abs=0.005)
-    assert len(samples) / SOUND_RATE == pytest.approx(3, abs=0.03)
+    assert (loud[0], loud[-1]) == pytest.approx((2, 3), abs=0.005)
+    assert len(samples) / SOUND_RATE == pytest.approx(4, abs=0.03)
+
+
+def test_sound_runs_through_the_joins_without_a_click(tmp_path):
+    path = write_numbered(tmp_path / "a.mov", seconds=4, tracks=[(0, 4, [443])], sound="pcm_s16le")
+    pieces = converted(path, 3, 2, 1, 0)[1][::-1]
+    assert [packet.pts for packet in packets(pieces, audio=0)] == list(range(0, 188 * 1024, 1024))
+    heard = sound(pieces)[0, :190_000]
+    tone = 0.3 / 2**0.5 * np.sin(2 * np.pi * 443 * np.arange(len(heard)) / SOUND_RATE)
+    assert np.abs(heard - tone)[4800:].max() < 0.01
 
 
 def test_sound_alone_and_stills_are_converted(tmp_path):
     eight = write_sound(tmp_path / "eight.wav", np.tile(hiss(32_000), (8, 1)))
-    media_type, data = converted(eight, 0.5, "0.7")
+    media_type, data = converted(eight, 0, 1, track="0.7")
     assert media_type == 'audio/mp4; codecs="mp4a.40.2"'
-    assert sound(data).shape[1] / SOUND_RATE == pytest.approx(1.5, abs=0.03)
+    assert sound(data).shape[1] / SOUND_RATE == pytest.approx(2, abs=0.03)
     cv2.imwrite(str(tmp_path / "scan.tiff"), numbered(77)[..., ::-1])
-    media_type, data = converted(tmp_path / "scan.tiff")
-    assert (media_type, numbers(data)) == ("image/png", [77])
+    assert numbers([png(tmp_path / "scan.tiff", Request("still", 0, 0))]) == [77]
 
 
 @pytest.mark.parametrize(
@@ -159,18 +218,22 @@ def test_the_types_of_stills(tmp_path, name, expected):
 def test_every_sample_format_converts_to_the_frame_that_indexing_saw(data):
     for name in json.loads((data / "formats" / "expected.json").read_text()):
         path = data / "formats" / name
-        kind, origin, duration = facts_of(path)
-        start, output = max(0.0, duration - 0.3), io.BytesIO()
-        convert(path, Request(kind, origin, duration, start), output, lambda _: None)
+        kind, _, duration = facts_of(path)
+        start, last = max(0.0, duration - 0.3), last_piece(duration)
+        _, pieces = converted(path, last)
         if kind == "sound":
-            assert sound(output.getvalue()).any(), name
+            assert sound(pieces).any(), name
             continue
         with open_video(path) as video:
+            times = []
             for frame in video.frames():
-                if frame.time > start + 0.002:
-                    break
-                shown = frame
-            _, image = pictures(output.getvalue())[0]
+                times.append(frame.time)
+                if frame.time <= start + 0.0005:
+                    shown = frame
+            frames = [f for f in decoded(pieces, video=0) if f.time <= start + 0.0005]
+            image = frames[-1].to_ndarray(format="rgb24")
             expected = shown.rgb(image.shape[1::-1])
+        around = frame_times(path, request_for(path, start))
+        assert around == pytest.approx(times[-len(around) :], abs=1e-4), name
         coarse = [cv2.resize(i, (32, 32), interpolation=cv2.INTER_AREA) for i in (image, expected)]
         assert cv2.absdiff(*coarse).mean() < 5, name

@@ -1,14 +1,13 @@
 import io
-import json
 
-import anyio
 import av
+import cv2
+import numpy as np
 import psutil
 import pytest
 
-from tests.browser.numbered import write_numbered
-from vire.media.streaming.request import Request
-from vire.web.conversion import MOST_AT_ONCE, Conversion
+from tests.commands import is_gone
+from tests.footage import texture
 from vire.web.routes.playback import _MEDIA_TYPES
 
 
@@ -33,87 +32,70 @@ def test_playback_tells_what_needs_converting(sample_server):
     assert fetch(sample_server, "old.avi", "playback").json() == {"type": None}
 
 
-def test_a_stream_holds_the_rest_of_the_video(sample_server):
-    response = fetch(sample_server, "old.avi", "stream", params={"start": 3})
-    assert response.headers["content-type"] == 'video/mp4; codecs="avc1.42C020"'
+def test_a_piece_holds_its_second_of_the_video(sample_server):
+    response = fetch(sample_server, "old.avi", "pieces/3")
+    assert response.headers["content-type"] == 'video/mp4; codecs="avc1.42C02A"'
     with av.open(io.BytesIO(response.content)) as container:
-        assert len(list(container.decode(video=0))) == 25
+        assert [frame.time * 25 for frame in container.decode(video=0)] == pytest.approx(
+            range(75, 100)
+        )
+
+
+def decoders_of(server):
+    children = psutil.Process(server.process.pid).children()
+    return [c for c in children if not is_gone(c) and "vire.media.decoder" in c.cmdline()]
+
+
+def test_what_is_cached_needs_no_decoder(sample_server):
+    made = fetch(sample_server, "old.avi", "pieces/1").content
+    stopped = decoders_of(sample_server)
+    assert stopped
+    for child in stopped:
+        child.suspend()
+    try:
+        assert fetch(sample_server, "old.avi", "pieces/1", timeout=20).content == made
+    finally:
+        for child in stopped:
+            child.resume()
+
+
+def test_single_frames_and_their_times(sample_server):
+    png = fetch(sample_server, "old.avi", "frame", params={"time": 2}).content
+    image = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR_RGB)
+    assert cv2.absdiff(image, texture(41)).mean() < 8
+    times = fetch(sample_server, "shapes.mp4", "frame-times", params={"time": 0.5}).json()["times"]
+    assert times == pytest.approx(np.arange(39) / 25)
 
 
 @pytest.mark.parametrize(
-    ("asked", "cause"),
+    ("what", "status", "cause"),
     [
-        ({"start": 99}, "ends at 4.000"),
-        ({"start": -1}, "start"),
-        ({"start": "nan"}, "start"),
-        ({"track": "left"}, "track"),
-        ({"track": "1"}, "no sound track 1"),
-        ({"speed": 2}, "unknown field"),
+        ("pieces/4", 404, "is 3"),
+        ("pieces/-1", 422, "number"),
+        ("pieces/0?track=left", 422, "track"),
+        ("pieces/0?track=1", 422, "cannot be played: it has no sound track 1"),
+        ("pieces/0?speed=2", 422, "unknown field"),
+        ("frame?time=99", 422, "ends at 4.000"),
+        ("frame-times?time=nan", 422, "time"),
     ],
 )
-def test_a_stream_that_cannot_be_made_is_refused_with_the_cause(sample_server, asked, cause):
-    response = fetch(sample_server, "old.avi", "stream", params=asked)
-    assert response.status_code == 422
+def test_what_cannot_be_made_is_refused_with_the_cause(sample_server, what, status, cause):
+    response = fetch(sample_server, "old.avi", what)
+    assert response.status_code == status
     assert cause in response.json()["detail"]
 
 
-@pytest.mark.parametrize("what", ["file", "playback", "stream"])
+@pytest.mark.parametrize("what", ["file", "playback", "pieces/0", "frame", "frame-times"])
 def test_an_unknown_video_is_not_found(sample_server, what):
     assert sample_server.api.get(f"/videos/999999/{what}").status_code == 404
 
 
-class StalledClient:
-    """Takes the start of an answer, and no more until it leaves."""
+def test_a_preview_is_kept_by_browsers_as_its_thumbnail_is(sample_server):
+    def preview(name):
+        address = sample_server.shots(name)[0]["thumbnail"].replace("thumbnail", "preview")
+        return sample_server.api.get(sample_server.url + address)
 
-    def __init__(self):
-        self.messages, self.answered, self.left = [], anyio.Event(), anyio.Event()
-
-    async def ask(self, path):
-        conversion = Conversion(path, Request("video", 0, 3600))
-        await conversion({"type": "http"}, self._receive, self._send)
-
-    async def _receive(self):
-        await self.left.wait()
-        return {"type": "http.disconnect"}
-
-    async def _send(self, message):
-        self.messages.append(message)
-        if message.get("body"):
-            self.answered.set()
-        if message.get("more_body"):
-            await anyio.sleep_forever()
-
-
-def converters():
-    children = psutil.Process().children()
-    alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
-    return [child for child in alive if "vire.media.streaming" in child.cmdline()]
-
-
-def test_conversions_are_limited_and_end_with_their_clients(tmp_path):
-    path = write_numbered(tmp_path / "a.avi", "mpeg4", seconds=1)
-
-    async def scenario():
-        async with anyio.create_task_group() as tasks:
-
-            async def connect(count):
-                clients = [StalledClient() for _ in range(count)]
-                for client in clients:
-                    tasks.start_soon(client.ask, path)
-                for client in clients:
-                    await client.answered.wait()
-                return clients
-
-            watching = await connect(MOST_AT_ONCE)
-            assert len(converters()) == MOST_AT_ONCE
-            [refused] = await connect(1)
-            assert refused.messages[0]["status"] == 503
-            assert "close another player" in json.loads(refused.messages[1]["body"])["detail"]
-            watching[0].left.set()
-            [admitted] = await connect(1)
-            assert admitted.messages[0]["status"] == 200
-            for client in (*watching, admitted):
-                client.left.set()
-
-    anyio.run(scenario)
-    assert converters() == []
+    response = preview("old.avi")
+    assert "immutable" in response.headers["cache-control"]
+    assert cv2.imdecode(np.frombuffer(response.content, np.uint8), 0).shape == (1800, 320)
+    assert preview("circle.png").status_code == 204

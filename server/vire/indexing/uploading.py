@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vire.errors import VireError
+from vire.indexing.places import request_from
 from vire.media.decoders import Decoders, Undecodable
-from vire.media.streaming.request import Request
 from vire.models.picture.encoders import model_name, prepare_for_cpu
 from vire.progress import Report, unreported
 from vire.search.features import FEATURES
@@ -44,10 +44,7 @@ def upload_frame(
     """The frame on show at `time`, cut to left, top, width and height as shares of it."""
     with database.read() as connection:
         video = get_video(connection, video_id)
-    facts, file = video.facts, video.file()
-    if time > facts.duration:
-        raise VireError(f"time: video {video_id} ends at {facts.duration:.3f} seconds.")
-    request = Request(facts.kind, facts.origin, facts.duration, time)
+    request, file = request_from(video, time), video.file()
     with scratch_folder() as scratch:
         job, frame = "vire.media.examples:save_frame", scratch / "frame.ppm"
         _analyst.run(job, file, request, box, frame, seconds=_LONGEST_ANALYSIS)

@@ -1,6 +1,7 @@
 """Making a user's image or clip, or a part of a frame, fit to be analysed like library footage."""
 
 import math
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -93,8 +94,9 @@ def _has_alpha(stream: av.VideoStream) -> bool:
     return not pixels or pixels.has_palette or any(part.is_alpha for part in pixels.components)
 
 
-def _opaque(picture: av.VideoFrame, display: Display) -> np.ndarray:
+def _opaque(picture: av.VideoFrame, pixel_aspect: Fraction | None) -> np.ndarray:
     """Upright RGB. What is transparent becomes white, or black behind a light drawing."""
+    display = Display.of(picture, pixel_aspect)
     size = display.stored(display.fitted(_LONGEST_SIDE))
     image = display.upright(Scaler()(picture, size, "rgba").to_ndarray())
     colours, alpha = image[..., :3], image[..., 3:]

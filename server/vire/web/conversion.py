@@ -1,101 +1,88 @@
-"""The child processes that open media for playback, so that the server never decodes."""
+"""What playback and previews need of a file: from the cache, or else from a decoder child."""
 
+import asyncio
 import json
-import subprocess
-import threading
-from dataclasses import asdict
-from functools import lru_cache
-from pathlib import Path
-from typing import IO, cast
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any
 
 import anyio
-from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from fastapi import BackgroundTasks, Depends, FastAPI, HTTPException, Request
 
-from vire.errors import VireError
-from vire.media.streaming.request import Request
-from vire.processes import start_child, stop_child
-from vire.web.errors import error_response
+from vire.media.cache import DiskCache
+from vire.media.decoders import Decoders
+from vire.settings import load_settings
+from vire.store.videos import StoredVideo
 
-MOST_AT_ONCE = 4
+# Raise it when a job's result changes, so that what is cached is not used.
+_REVISION = 1
+_FOR_PLAYERS, _FOR_PREVIEWS = 4, 2
+# One for a preview, and one for the click that follows it.
+_KEPT_READY = 2
+_CLIENT_LEFT = 499
 
-_CHILD = "vire.media.streaming"
-_CHUNK = 1 << 18
-_LONGEST_PROBE = 30.0
-# A seek asks for its conversion just before the end of the previous one is noticed.
-_WAIT_FOR_TURN = 2.0
-
-_conversions = anyio.Semaphore(MOST_AT_ONCE)
-_probes = threading.Semaphore(MOST_AT_ONCE)
+_decoders = Decoders(_FOR_PLAYERS + _FOR_PREVIEWS, idle_seconds=120)
 
 
-@lru_cache(maxsize=4096)
-def probe(file: Path, video_id: int) -> str | None:
-    """The file's type for `canPlayType`. The id tells apart contents that had the same path."""
-    with _probes:
-        child = start_child(_CHILD, "probe", file, stdout=subprocess.PIPE)
-        deadline = threading.Timer(_LONGEST_PROBE, child.kill)
-        deadline.start()
-        try:
-            return _announced_type(cast(IO[bytes], child.stdout).readline())
-        finally:
-            deadline.cancel()
-            stop_child(child)
+@dataclass(frozen=True)
+class Lane:
+    """Work that waits its turn apart from other work, and how long one job of it may take."""
+
+    turns: anyio.Semaphore
+    seconds: float
 
 
-def _announced_type(line: bytes) -> str | None:
-    header = json.loads(line) if line.endswith(b"\n") else {"error": "its decoder stopped"}
-    if "error" in header:
-        raise VireError(f"This file cannot be played: {header['error']}.")
-    return header["type"]
+PLAYING = Lane(anyio.Semaphore(_FOR_PLAYERS), 120)
+PREVIEWING = Lane(anyio.Semaphore(_FOR_PREVIEWS), 10)
 
 
-class Conversion(Response):
-    """Converts only as fast as the client reads, and stops when the client goes away."""
+@asynccontextmanager
+async def warm_decoders(_: FastAPI) -> AsyncIterator[None]:
+    """They start a moment after the server, so as not to hold it up."""
+    starting = asyncio.get_running_loop().call_later(1, _decoders.keep_ready, _KEPT_READY)
+    try:
+        yield
+    finally:
+        starting.cancel()
+        _decoders.close()
 
-    def __init__(self, file: Path, request: Request) -> None:
-        super().__init__()
-        self._arguments = file, json.dumps(asdict(request))
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async with anyio.create_task_group() as tasks:
+@cache
+def _cache() -> DiskCache:
+    settings = load_settings()
+    return DiskCache(settings.library / "playback", settings.playback_cache_mb * 1_000_000)
 
-            async def cancel_on_disconnect() -> None:
-                while (await receive())["type"] != "http.disconnect":
-                    pass
-                tasks.cancel_scope.cancel()
 
-            tasks.start_soon(cancel_on_disconnect)
-            if refusal := await self._take_turn(send):
-                await refusal(scope, receive, send)
-            tasks.cancel_scope.cancel()
+class _Converter:
+    def __init__(self, request: Request, afterwards: BackgroundTasks) -> None:
+        self._request = request
+        self._afterwards = afterwards
 
-    async def _take_turn(self, send: Send) -> Response | None:
-        with anyio.move_on_after(_WAIT_FOR_TURN) as waiting:
-            await _conversions.acquire()
-        if waiting.cancelled_caught:
-            busy = f"{MOST_AT_ONCE} videos are being converted already; close another player."
-            return error_response(503, busy)
-        try:
-            await self._convert(send)
-        except VireError as error:
-            return error_response(422, str(error))
-        finally:
-            _conversions.release()
-        return None
+    async def __call__(self, lane: Lane, job: str, video: StoredVideo, *arguments: Any) -> bytes:
+        """`job` is "module:function" in media.streaming; it is given the file and `arguments`.
 
-    async def _convert(self, send: Send) -> None:
-        child = start_child(_CHILD, "convert", *self._arguments, stdout=subprocess.PIPE, bufsize=0)
-        output = cast(IO[bytes], child.stdout)
-        try:
-            line = await anyio.to_thread.run_sync(output.readline, abandon_on_cancel=True)
-            media_type = _announced_type(line) or ""
-            headers = [(b"content-type", media_type.encode()), (b"cache-control", b"no-store")]
-            await send({"type": "http.response.start", "status": 200, "headers": headers})
-            while body := await anyio.to_thread.run_sync(
-                output.read, _CHUNK, abandon_on_cancel=True
-            ):
-                await send({"type": "http.response.body", "body": body, "more_body": True})
-            await send({"type": "http.response.body"})
-        finally:
-            stop_child(child)
+        A result that is not bytes comes as JSON.
+        """
+        key = _REVISION, video.digest, job, arguments
+
+        def make() -> bytes:
+            name, file = f"vire.media.streaming.{job}", video.file()
+            subject = video.digest if lane is PLAYING else None
+            made = _decoders.run(name, file, *arguments, seconds=lane.seconds, subject=subject)
+            if not isinstance(made, bytes):
+                made = json.dumps(made).encode()
+            _cache().put(key, made)
+            return made
+
+        if (known := await anyio.to_thread.run_sync(_cache().get, key)) is not None:
+            return known
+        async with lane.turns:
+            if await self._request.is_disconnected():
+                raise HTTPException(_CLIENT_LEFT)
+            self._afterwards.add_task(_cache().trim)
+            return await anyio.to_thread.run_sync(make)
+
+
+Convert = Annotated[_Converter, Depends()]

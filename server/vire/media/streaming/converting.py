@@ -1,61 +1,98 @@
-"""A file from some point on as fragmented MP4 (H.264 and AAC), or a still as PNG."""
+"""Any second of a file as a piece of fragmented MP4 (H.264 and AAC) that plays by itself.
 
-import heapq
+Pieces keep the source's frame times and join without a gap, in whatever order they were made.
+"""
+
+import io
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import pairwise
 from pathlib import Path
-from typing import BinaryIO
 
 import av
+import numpy as np
 from av.container import InputContainer, OutputContainer
 from av.video.frame import PictureType
 
 from vire.media.container import MediaError, largest_picture, open_container
-from vire.media.streaming.pictures import Shaper, at_rate, steady_rate
-from vire.media.streaming.request import Request
+from vire.media.streaming.pictures import Shaper
+from vire.media.streaming.request import Request, last_piece
 from vire.media.streaming.samples import RATE, unbroken
 from vire.media.streaming.seeking import frames_from
+from vire.media.streaming.single import Playhead
 
-_MUXING = {"movflags": "empty_moov+default_base_moof", "frag_duration": "200000"}
-_H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "21", "g": "50", "level": "3.2"}
+# With these, the muxer writes the timestamps that it is given and does not count from zero.
+_MUXING = {
+    "movflags": "empty_moov+default_base_moof+frag_discont+skip_trailer",
+    "use_editlist": "0",
+    "avoid_negative_ts": "disabled",
+}
+_H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "21", "level": "4.2"}
 _BT709 = 1
-# The encoder puts this many samples in front; leaving as many out keeps the lips in time.
-_AAC_DELAY = 1024
+_TICKS = 90_000
+# Browsers judge what counts as a gap by the longest frame, so a held picture is repeated.
+_LONGEST_FRAME = 0.1
+_BLOCK = 1024
+# AAC blocks overlap. The encoder hears this many on either side, so that joins are inaudible.
+_MARGIN = 2
+# Up to this many seconds ahead, decoding on is quicker than seeking.
+_NEAR = 2
+
+_latest: dict[tuple[Path, Request], "_Converter"] = {}
 
 
-@dataclass(frozen=True)
-class _Encoding:
-    codec: str
-    packets: Iterator[av.Packet]
+def piece(path: Path, request: Request) -> bytes:
+    """The media type, a line break, and the piece whose number is `request.start`.
+
+    The file stays open, so that the next piece needs no seek.
+    """
+    subject, number = (path, replace(request, start=0)), int(request.start)
+    converter = _latest.get(subject)
+    if converter is None or not 0 <= number - converter.reached <= _NEAR:
+        _forget()
+        converter = _latest[subject] = _Converter(path, request)
+    try:
+        return converter.piece(number)
+    except BaseException:
+        _forget()
+        raise
 
 
-def convert(
-    path: Path, request: Request, output: BinaryIO, announce: Callable[[str], None]
-) -> None:
-    """`announce` is given the media type before any byte is written."""
-    with open_container(path) as source:
-        picture = largest_picture(source)
-        if picture and request.kind == "still":
-            image = _png(path, picture, request)
-            announce("image/png")
-            output.write(image)
-            return
-        sound = _chosen_sound(source, request.track)
+def _forget() -> None:
+    if _latest:
+        _latest.popitem()[1].files.close()
+
+
+class _Converter:
+    def __init__(self, path: Path, request: Request) -> None:
+        self.reached = int(request.start)
+        self.files = ExitStack()
+        self._duration = request.duration
+        self._parts: list[_Picture | _Sound] = []
+        with open_container(path) as source:
+            sound = _chosen_sound(source, request.track)
+            if picture := largest_picture(source):
+                self._parts.append(_Picture(path, picture, request, self.files))
+        if sound:
+            self._parts.append(_Sound(path, *sound, request, self.files))
+        if not self._parts:
+            raise MediaError("FFmpeg has no decoder for its codec")
+        codecs = ", ".join(part.codec for part in self._parts)
+        self._type = f'{"video" if picture else "audio"}/mp4; codecs="{codecs}"'
+
+    def piece(self, number: int) -> bytes:
+        is_last = number == last_piece(self._duration)
+        end = self._duration if is_last else number + 1
+        output = io.BytesIO()
         with av.open(output, "w", "mp4", container_options=_MUXING) as target:
-            parts = [_encode_picture(path, picture, request, target)] if picture else []
-            if sound:
-                parts.append(_encode_sound(path, *sound, request, target))
-            codecs = ", ".join(part.codec for part in parts)
-            announce(f'{"video" if picture else "audio"}/mp4; codecs="{codecs}"')
-            for packet in heapq.merge(*(part.packets for part in parts), key=_time):
-                target.mux(packet)
-
-
-def _time(packet: av.Packet) -> Fraction:
-    return (packet.dts or 0) * packet.time_base
+            target.mux(
+                [p for part in self._parts for p in part.encode(target, number, end, is_last)]
+            )
+        self.reached = number + 1
+        return f"{self._type}\n".encode() + output.getvalue()
 
 
 def _chosen_sound(source: InputContainer, track: str | None) -> tuple[int, int | None] | None:
@@ -69,63 +106,90 @@ def _chosen_sound(source: InputContainer, track: str | None) -> tuple[int, int |
     return None
 
 
-def _first(pictures: Iterator[av.VideoFrame]) -> av.VideoFrame:
-    if (first := next(pictures, None)) is None:
-        raise MediaError("none of its frames can be decoded")
-    return first
+class _Picture:
+    codec = "avc1.42C02A"
 
+    def __init__(
+        self, path: Path, source: av.VideoStream, request: Request, files: ExitStack
+    ) -> None:
+        frames = files.enter_context(closing(frames_from(path, source.index, request)))
+        self._head = Playhead(frames, request.start)
+        self._shape = Shaper(self._head.frame, source.sample_aspect_ratio, "yuv420p")
 
-def _png(path: Path, source: av.VideoStream, request: Request) -> bytes:
-    picture = _first(frame for _, frame in frames_from(path, source.index, request))
-    shape = Shaper(picture, source.sample_aspect_ratio, "rgb24")
-    encoder = av.CodecContext.create("png", "w")
-    encoder.width, encoder.height, encoder.pix_fmt = shape.width, shape.height, "rgb24"
-    # A copy of the pixels alone, or the encoder would store the turn that is already made.
-    plain = av.VideoFrame.from_ndarray(shape(picture).to_ndarray(), "rgb24")
-    return b"".join(map(bytes, [*encoder.encode(plain), *encoder.encode(None)]))
-
-
-def _encode_picture(
-    path: Path, source: av.VideoStream, request: Request, target: OutputContainer
-) -> _Encoding:
-    rate = steady_rate(source.guessed_rate)
-    pictures = at_rate(frames_from(path, source.index, request), rate)
-    first = _first(pictures)
-    shape = Shaper(first, source.sample_aspect_ratio, "yuv420p")
-    stream = target.add_stream("libx264", rate, options=_H264)
-    encoder = stream.codec_context
-    encoder.width, encoder.height, encoder.pix_fmt = shape.width, shape.height, "yuv420p"
-    # With the source's own curve and primaries, the browser maps HDR to the display.
-    encoder.color_trc, encoder.color_primaries = first.color_trc, first.color_primaries
-    encoder.colorspace = _BT709
-    count = max(1, math.ceil(round((request.duration - request.start) * rate, 1)))
-
-    def packets() -> Iterator[av.Packet]:
-        for number, picture in enumerate(islice(chain([first], pictures), count)):
+    def encode(
+        self, target: OutputContainer, start: int, end: float, is_last: bool
+    ) -> Iterator[av.Packet]:
+        stream = target.add_stream("libx264", 30, options=_H264)
+        encoder, shape, first = stream.codec_context, self._shape, self._head.frame
+        encoder.width, encoder.height, encoder.pix_fmt = shape.width, shape.height, "yuv420p"
+        encoder.time_base = stream.time_base = unit = Fraction(1, _TICKS)
+        # With the source's own curve and primaries, the browser maps HDR to the display.
+        encoder.color_trc, encoder.color_primaries = first.color_trc, first.color_primaries
+        encoder.colorspace = _BT709
+        for picture, since, until in self._spans(start, end, is_last):
             frame = shape(picture)
-            frame.pts, frame.time_base, frame.pict_type = number, 1 / rate, PictureType.NONE
-            yield from stream.encode(frame)
-        yield from stream.encode(None)
+            repeats = math.ceil((until - since) / _LONGEST_FRAME - 0.01) or 1
+            edges = np.linspace(since * _TICKS, until * _TICKS, repeats + 1).round().astype(int)
+            for tick, following in pairwise(edges.tolist()):
+                frame.pts, frame.time_base, frame.pict_type = tick, unit, PictureType.NONE
+                # Tuned for no latency, the encoder answers each frame at once.
+                for packet in stream.encode(frame):
+                    packet.duration = following - tick
+                    yield packet
 
-    return _Encoding("avc1.42C020", packets())
+    def _spans(
+        self, start: int, end: float, is_last: bool
+    ) -> Iterator[tuple[av.VideoFrame, float, float]]:
+        head = self._head
+        head.move_to(start)
+        since = self._cut(start)
+        while True:
+            frame, moved = head.frame, head.step_before(end)
+            until = head.time if moved else end if is_last else self._cut(end)
+            if until - since > 1 / _TICKS:
+                yield frame, since, until
+                since = until
+            if not moved:
+                return
+
+    def _cut(self, second: float) -> float:
+        """Two pieces meet where the frame on show at a whole second began, unless it is held."""
+        began = self._head.time
+        return began if max(0, second - _LONGEST_FRAME) < began < second else second
 
 
-def _encode_sound(
-    path: Path, index: int, channel: int | None, request: Request, target: OutputContainer
-) -> _Encoding:
-    stream = target.add_stream("aac", RATE, options={"aac_coder": "fast"}, layout="stereo")
-    stream.bit_rate = 160_000
-    end = max(2 * _AAC_DELAY, round((request.duration - request.start) * RATE))
+class _Sound:
+    codec = "mp4a.40.2"
 
-    def packets() -> Iterator[av.Packet]:
-        position = _AAC_DELAY
-        pieces = unbroken(frames_from(path, index, request), channel, position)
-        while position < end:
-            samples = next(pieces)[: end - position]
-            frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), "flt", "stereo")
-            frame.sample_rate, frame.time_base, frame.pts = RATE, Fraction(1, RATE), position
-            position += len(samples)
-            yield from stream.encode(frame)
-        yield from stream.encode(None)
+    def __init__(
+        self, path: Path, index: int, channel: int | None, request: Request, files: ExitStack
+    ) -> None:
+        # The decoder needs a run-up too.
+        self._first = (int(request.start) * RATE // _BLOCK - 2 * _MARGIN) * _BLOCK
+        """The number of the first sample that is held."""
+        frames = frames_from(path, index, replace(request, start=self._first / RATE))
+        self._coming = unbroken(files.enter_context(closing(frames)), channel, 0)
+        self._held = np.zeros((0, 2), np.float32)
 
-    return _Encoding("mp4a.40.2", packets())
+    def encode(
+        self, target: OutputContainer, start: int, end: float, is_last: bool
+    ) -> Iterator[av.Packet]:
+        stream = target.add_stream("aac", RATE, options={"aac_coder": "fast"}, layout="stereo")
+        stream.bit_rate = 160_000
+        first, last = start * RATE // _BLOCK, int(end * RATE) // _BLOCK + is_last
+        samples = self._between((first - _MARGIN) * _BLOCK, (last + _MARGIN) * _BLOCK)
+        frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), "flt", "stereo")
+        frame.sample_rate, frame.time_base, frame.pts = RATE, Fraction(1, RATE), 0
+        # The encoder puts a block of its own in front.
+        packets = [*stream.encode(frame), *stream.encode(None)][1 + _MARGIN :]
+        for block, packet in zip(range(first, last), packets, strict=False):
+            packet.pts = packet.dts = block * _BLOCK
+            yield packet
+
+    def _between(self, first: int, last: int) -> np.ndarray:
+        parts, reached = [self._held], self._first + len(self._held)
+        while reached < last:
+            parts.append(next(self._coming))
+            reached += len(parts[-1])
+        self._held, self._first = np.concatenate(parts)[first - self._first :], first
+        return self._held[: last - first]

@@ -1,8 +1,7 @@
-"""Pictures as a browser wants them: upright, progressive, small, and at a constant rate."""
+"""Pictures as a browser wants them: upright, progressive and small."""
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import count
 
 import av
 from av.filter import Graph
@@ -10,28 +9,8 @@ from av.filter import Graph
 from vire.media.display import Display
 
 _LONG_SIDE, _SHORT_SIDE = 1280, 720
-# Containers round timestamps to a millisecond.
-_ROUNDING = 0.002
 _UNSPECIFIED = 2
 _TALLEST_STANDARD_DEFINITION = 576
-
-
-def steady_rate(rate: Fraction | None) -> Fraction:
-    return rate.limit_denominator(1001) if rate and 10 <= rate <= 60 else Fraction(30)
-
-
-def at_rate(
-    frames: Iterator[tuple[float, av.VideoFrame]], rate: Fraction
-) -> Iterator[av.VideoFrame]:
-    """The frame on show at each tick from zero, without end: the last one is held."""
-    coming = next(frames, None)
-    if coming is None:
-        return
-    shown = coming[1]
-    for tick in count():
-        while coming and coming[0] <= tick / rate + _ROUNDING:
-            shown, coming = coming[1], next(frames, None)
-        yield shown
 
 
 class Shaper:

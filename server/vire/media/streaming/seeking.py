@@ -1,5 +1,7 @@
 """One stream's frames from a given time on, timed as indexing timed them."""
 
+import heapq
+from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import chain, dropwhile
@@ -18,6 +20,8 @@ from vire.media.streaming.request import Request
 # In a file without an index, a seek can land after the keyframe that the target depends on.
 _LEADS = (0.0, 1.0, 4.0, 16.0, 64.0)
 _DURATIONS_AGREE = 5.0
+_LONGEST_GROUP = 2000
+_MOST_REORDERED = 8
 
 
 def frames_from(
@@ -27,26 +31,27 @@ def frames_from(
     zero = request.origin + request.start
     for lead in (lead for lead in _LEADS if lead < request.start):
         with open_container(path) as container:
-            if not _seek(container, index, zero - lead, request.duration):
+            if not seek(container, index, zero - lead, request.duration):
                 break
-            packets = dropwhile(lambda p: not p.is_keyframe, _packets(container, index))
-            frames = dropwhile(lambda frame: frame.time is None, _decoded(packets))
+            packets = dropwhile(lambda p: not p.is_keyframe, packets_of(container, index))
+            frames = dropwhile(lambda frame: frame.time is None, _shown(container, packets))
             first = next(frames, None)
             if first is not None and first.time <= zero:
                 yield from _timed(container, chain([first], frames), zero)
                 return
     with open_container(path) as container:
-        yield from _timed(container, _decoded(_packets(container, index)), zero)
+        yield from _read_through(container, index, zero)
 
 
-def _may_jump(container: InputContainer) -> bool:
+def may_jump(container: InputContainer) -> bool:
     return bool(container.format.flags & cast(int, Flags.ts_discont.value))
 
 
-def _seek(container: InputContainer, index: int, timestamp: float, duration: float) -> bool:
+def seek(container: InputContainer, index: int, timestamp: float, duration: float) -> bool:
+    """False if timestamps do not lead to places in this file."""
     stated = (container.duration or 0) / av.time_base
     # In recordings that were joined, timestamps do not say how far into the file a frame is.
-    if _may_jump(container) and abs(stated - duration) > _DURATIONS_AGREE:
+    if may_jump(container) and abs(stated - duration) > _DURATIONS_AGREE:
         return False
     stream = container.streams[index]
     try:
@@ -56,14 +61,66 @@ def _seek(container: InputContainer, index: int, timestamp: float, duration: flo
     return True
 
 
-def _packets(container: InputContainer, index: int) -> Iterator[av.Packet]:
+def packets_of(container: InputContainer, index: int) -> Iterator[av.Packet]:
+    """The last is empty, and drains the decoder."""
     for other in container.streams:
         if other.index != index:
             other.discard = Discard.all
     stream = container.streams[index]
-    stream.codec_context.thread_type = "AUTO"
+    if (codec := stream.codec_context) and not codec.is_open:
+        codec.thread_type = "AUTO"
     with suppress(av.InvalidDataError, av.EOFError):
         yield from container.demux(stream)
+
+
+def groups_of(packets: Iterator[av.Packet]) -> Iterator[list[av.Packet]]:
+    """A keyframe and what depends on it. One that is too long to hold comes in parts."""
+    group: list[av.Packet] = []
+    for packet in packets:
+        if group and (packet.is_keyframe or len(group) == _LONGEST_GROUP):
+            yield group
+            group = []
+        group.append(packet)
+    if group:
+        yield group
+
+
+def _read_through(
+    container: InputContainer, index: int, zero: float
+) -> Iterator[tuple[float, Any]]:
+    """Where seeking fails, packets are counted off: that is far quicker than decoding them."""
+    clock = Clock(usual_step=0.04, may_jump=may_jump(container))
+    groups = groups_of(packets_of(container, index))
+    held: list[av.Packet] = []
+    begins = None
+    for group in groups:
+        time = _tick_through(clock, group) + clock.origin
+        if held and (time > zero or not group[0].is_keyframe):
+            held += group
+            break
+        held, begins = group, time if held else None
+    frames = _shown(container, chain(held, chain.from_iterable(groups)))
+    if begins is None:
+        return _timed(container, frames, zero)
+    # Frames that are shown before their keyframe lean on the group that was passed over.
+    frames = dropwhile(lambda frame: not frame.key_frame, frames)
+    return _timed(container, frames, zero, begins)
+
+
+def _tick_through(clock: Clock, group: list[av.Packet]) -> float:
+    """Returns the time of the group's first packet."""
+    stamped = [packet for packet in group if packet.pts is not None]
+    times = {}
+    for packet in sorted(stamped, key=lambda p: p.pts or 0) or [p for p in group if p.size]:
+        unit = float(packet.time_base)
+        timestamp = None if packet.pts is None else packet.pts * unit
+        times[id(packet)] = clock.tick(timestamp, (packet.duration or 0) * unit)
+    return times.get(id(group[0]), float("inf"))
+
+
+def _shown(container: InputContainer, packets: Iterator[av.Packet]) -> Iterator[Any]:
+    frames = _decoded(packets)
+    return _restamped(frames) if container.format.name == "avi" else frames
 
 
 def _decoded(packets: Iterator[av.Packet]) -> Iterator[Any]:
@@ -72,14 +129,30 @@ def _decoded(packets: Iterator[av.Packet]) -> Iterator[Any]:
             yield from packet.decode()
 
 
+def _restamped(frames: Iterator[Any]) -> Iterator[Any]:
+    """AVI stamps H.264 in decoding order, so each frame is given the earliest stamp left."""
+    waiting: deque[Any] = deque()
+    stamps: list[int] = []
+    for frame in chain(frames, [None]):
+        if frame is not None:
+            waiting.append(frame)
+            if frame.pts is not None:
+                heapq.heappush(stamps, frame.pts)
+        while len(waiting) > (0 if frame is None else _MOST_REORDERED):
+            if waiting[0].pts is not None:
+                waiting[0].pts = heapq.heappop(stamps)
+            yield waiting.popleft()
+
+
 def _timed(
-    container: InputContainer, frames: Iterator[Any], zero: float
+    container: InputContainer, frames: Iterator[Any], zero: float, begins: float | None = None
 ) -> Iterator[tuple[float, Any]]:
-    clock = Clock(usual_step=0.04, may_jump=_may_jump(container))
+    """`begins` stands in for the first frame's timestamp."""
+    clock = Clock(usual_step=0.04, may_jump=may_jump(container))
     for frame in frames:
         if isinstance(frame, av.AudioFrame):
             length = frame.samples / frame.sample_rate
         else:
             length = float(frame.duration * (frame.time_base or 0))
         time = clock.tick(frame.time, length)
-        yield time + clock.origin - zero, frame
+        yield time + (clock.origin if begins is None else begins) - zero, frame

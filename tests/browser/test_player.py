@@ -49,7 +49,7 @@ def test_a_shot_opens_on_its_first_frame_and_seeks_exactly(page, awkward_server,
 
 def test_a_conversion_plays_to_the_end_and_then_from_the_start(page, awkward_server):
     open_player(page, awkward_server, "broadcast.ts", more="&at=5.4")
-    until(page, "() => document.querySelector('video').ended")
+    until(page, "() => document.querySelector('#video').ended")
     assert frame_shown(page) == 149
     page.get_by_role("button", name="Play", exact=True).click()
     expect(page.locator("#elapsed")).to_have_text(re.compile("0:0[12]"))
@@ -102,7 +102,7 @@ def test_a_speech_hit_plays_the_microphone_that_it_came_from(page, awkward_serve
     page.evaluate("""() => {
         const context = new AudioContext();
         const analyser = new AnalyserNode(context, { fftSize: 4096 });
-        context.createMediaElementSource(document.querySelector("video")).connect(analyser);
+        context.createMediaElementSource(document.querySelector("#video")).connect(analyser);
         window.hears = (pitch) => {
             const levels = new Uint8Array(analyser.frequencyBinCount);
             analyser.getByteFrequencyData(levels);
@@ -121,13 +121,13 @@ def test_the_transcript_follows_and_seeks_and_browsing_goes_on_from_there(page, 
     page.route("**/*source=screen-text", lambda route: route.fulfill(json={"segments": [written]}))
     open_player(page, sample_server, "shapes.mp4", more="&at=3.9")
     expect(page.locator("#lines [aria-current]")).to_contain_text("painting boats & a < b")
-    page.locator("video").evaluate("video => video.pause()")
+    page.locator("#video").evaluate("video => video.pause()")
     page.get_by_role("button", name="Welcome to the lighthouse").click()
     expect(page.get_by_text("Shot 1 of 3")).to_be_visible()
     assert picture_shown(page)[90, 160, 0] > 200
     page.get_by_label("Transcript track").select_option(label="Text on screen")
     expect(page.locator("#lines")).to_have_text("0:01EXIT")
-    page.get_by_role("slider", name="Position").press("ArrowRight")
+    page.get_by_role("slider", name="Position").press("Shift+ArrowRight")
     expect(page.get_by_text("Shot 3 of 3")).to_be_visible()
     page.get_by_role("button", name="Browse from here").click()
     expect_in_the_middle(page, sample_server.shots("shapes.mp4")[2]["id"])

@@ -1,12 +1,15 @@
 // One video in the video element, on the API's clock, from its file or from a conversion.
 
-import { fileUrl, streamUrl } from "../api.js";
+import { fileUrl } from "../api.js";
 import { clamp } from "../format.js";
-import { feed } from "./conversion.js";
+import { getFrameTimes } from "./api.js";
+import { Conversion } from "./conversion.js";
 
 // A time exactly on a frame's edge can be rounded into the frame before.
 const NUDGE = 0.002;
 const UNREACHED = 0.25;
+// Sound has no frames, and so steps by this many seconds.
+const SOUND_STEP = 0.1;
 
 export class Playback {
   #element;
@@ -19,8 +22,15 @@ export class Playback {
   /** Where playback is, until the element has been put there. */
   #target = 0;
   #placed = false;
+  /** Whether the element has read the file's header, and can be put anywhere. */
+  #begun = false;
+  /** @type {Conversion | undefined} */
+  #conversion;
+  #jumps = 0;
   /** The microphone, or null for the file's ordinary sound. @type {string | null} */
   #track = null;
+  /** Steps wait for each other, so that none is lost. @type {Promise<unknown>} */
+  #stepping = Promise.resolve();
 
   /**
    * @param {HTMLVideoElement} element @param {Video} video @param {string | null} fileType
@@ -33,12 +43,20 @@ export class Playback {
     this.#fileWorks = Boolean(fileType && element.canPlayType(fileType));
   }
 
+  get video() {
+    return this.#video;
+  }
+
   get converted() {
     return !this.#fileWorks || this.#track !== null;
   }
 
+  get seeking() {
+    return !this.#placed || this.#element.seeking;
+  }
+
   get time() {
-    const time = this.#placed ? this.#offset + this.#element.currentTime : this.#target;
+    const time = this.#placed ? this.#offset + this.#element.currentTime : this.#target + NUDGE;
     return clamp(time, 0, this.#video.duration);
   }
 
@@ -49,34 +67,61 @@ export class Playback {
     const [element, { signal }] = [this.#element, this.#loading];
     this.#track = track === "0" ? null : track;
     this.#target = clamp(time, 0, this.#video.duration);
-    this.#placed = this.converted;
+    this.#begun = this.#placed = false;
     element.addEventListener("error", () => this.#recover(playing), { signal });
-    if (this.converted) {
-      this.#offset = this.#target;
-      const url = streamUrl(this.#video, this.#target, this.#track);
-      feed(element, url, this.#video.duration - this.#target, signal).catch((error) => {
-        if (!signal.aborted) this.#fail(error);
-      });
-    } else {
-      this.#offset = -this.#video.origin;
-      element.src = fileUrl(this.#video);
-      element.addEventListener("loadedmetadata", () => this.#begin(playing), { signal });
-    }
+    element.addEventListener("loadedmetadata", () => this.#begin(playing), { signal });
+    this.#offset = this.converted ? 0 : -this.#video.origin;
+    this.#conversion = this.converted
+      ? new Conversion(element, this.#video, this.#track, () => this.time, signal)
+      : undefined;
+    if (!this.#conversion) element.src = fileUrl(this.#video);
+    this.#conversion
+      ?.feed(() => this.#placed || this.#place())
+      .catch((error) => signal.aborted || this.#fail(error));
     if (playing) this.play();
   }
 
-  /** @param {number} wanted */
-  seek(wanted) {
-    const element = this.#element;
-    const time = clamp(wanted, 0, this.#video.duration);
-    const local = time - this.#offset + NUDGE;
-    this.#target = time;
-    if (this.converted && !this.#holds(local)) this.load(time, this.#track, !element.paused);
-    else if (this.#placed) element.currentTime = local;
+  /** @param {number} time */
+  seek(time) {
+    this.#jumps++;
+    this.#target = clamp(time, 0, this.#video.duration);
+    this.#place();
+  }
+
+  /**
+   * When the frame on show at `time` begins, and when the next one does.
+   * @param {number} time @returns {Promise<{start: number, end: number}>}
+   */
+  async frame(time = this.time) {
+    const { kind, duration } = this.#video;
+    if (kind !== "video") return { start: time, end: time };
+    const times = await getFrameTimes(this.#video, time);
+    const number = Math.max(
+      0,
+      times.findLastIndex((start) => start <= time + NUDGE / 10),
+    );
+    return { start: times[number], end: times[number + 1] ?? duration };
+  }
+
+  /**
+   * Pauses, and goes one frame back or on. With 0, it makes sure that the picture is the frame
+   * of `time`, which a browser that has just paused does not promise.
+   * @param {-1 | 0 | 1} direction @returns {Promise<number>} When that frame begins.
+   */
+  step(direction) {
+    this.#element.pause();
+    const stepped = this.#stepping.then(() => this.#step(direction));
+    this.#stepping = stepped.catch(() => {});
+    return stepped;
+  }
+
+  /** Resolves when the steps asked for so far have been taken. */
+  stepped() {
+    return this.#stepping;
   }
 
   play() {
-    // The element would go back to where the conversion began, not the video.
+    // The element would go back to its own zero, which need not be the video's.
     if (this.#element.ended) this.seek(0);
     // Refused until the user has touched the page, or cut short by the next load: it stays paused.
     this.#element.play().catch(() => {});
@@ -88,10 +133,25 @@ export class Playback {
     this.#element.load();
   }
 
-  /** @param {number} local */
-  #holds(local) {
-    const { buffered } = this.#element;
-    return buffered.length > 0 && buffered.start(0) <= local && local < buffered.end(0);
+  /** @param {number} direction */
+  async #step(direction) {
+    const [jumps, { signal }] = [this.#jumps, this.#loading];
+    let { start, end } = await this.frame();
+    if (this.#video.kind === "sound") start += direction * SOUND_STEP - NUDGE;
+    else if (direction < 0) ({ start } = await this.frame(Math.max(0, start - NUDGE / 4)));
+    else if (direction > 0 && end < this.#video.duration) start = end;
+    const overtaken = signal.aborted || !this.#element.paused || this.#jumps !== jumps;
+    if (!overtaken && Math.abs(start + NUDGE - this.time) > NUDGE / 10) this.seek(start);
+    return start;
+  }
+
+  #place() {
+    if (!this.#begun) return;
+    const local = this.#target - this.#offset + NUDGE;
+    this.#placed = !this.#conversion?.wouldMiss(local);
+    if (this.#placed) this.#element.currentTime = local;
+    // The conversion hears this, fetches the piece, and has the element placed then.
+    else this.#element.dispatchEvent(new Event("seeking"));
   }
 
   /** @param {boolean} playing */
@@ -101,16 +161,16 @@ export class Playback {
     const blind = kind === "video" && !this.#element.videoWidth;
     // Where a file starts late, a browser may take its length for its end, and not seek past that.
     const short = this.#element.duration < origin + duration - UNREACHED;
-    if (blind || short) return this.#recover(playing);
-    this.#placed = true;
-    this.seek(this.#target);
+    if (!this.converted && (blind || short)) return this.#recover(playing);
+    this.#begun = true;
+    this.#place();
   }
 
   /** @param {boolean} playing */
   #recover(playing) {
     if (this.converted) return this.#fail(new Error("The browser cannot decode H.264 with AAC."));
     this.#fileWorks = false;
-    this.load(this.time, this.#track, playing);
+    this.load(this.time - NUDGE, this.#track, playing);
   }
 
   /** @param {unknown} error */

@@ -1,86 +1,80 @@
-// The player, which lies over either view: ?play=812&at=61.9&track=1.0
+// The player, which lies over any view: ?play=812&at=61.9&until=64&track=1.0
 
 import { browseAddress, go, here, leavePlayer } from "../address.js";
-import {
-  fileUrl,
-  getFileType,
-  getSegments,
-  getShot,
-  getTimeline,
-  rememberShot,
-  streamUrl,
-} from "../api.js";
-import { byId, causeOf, failure, fill, icon, make, part } from "../dom.js";
-import { indexAt, timecode } from "../format.js";
+import { fileUrl, getFileType, getSegments, getShot, getTimeline, rememberShot } from "../api.js";
+import { byId, causeOf, failure, fill, make, part } from "../dom.js";
+import { indexAt } from "../format.js";
 import { addExample } from "../search/form.js";
 import { copy } from "../toast.js";
+import { firstFrameUrl } from "./api.js";
+import { current, makeCurrent } from "./current.js";
+import { clearMarks } from "./marks.js";
 import { Playback } from "./playback.js";
+import { clearRegion } from "./region.js";
 import { clearTranscript, followTranscript, showTranscript } from "./transcript.js";
-import { control, resetTransport } from "./transport.js";
+import { control, resetTransport, stepThrough } from "./transport.js";
+
+/** @import { Showing } from "./current.js" */
 
 const dialog = byId("player", HTMLDialogElement);
 const [element, still] = [byId("video", HTMLVideoElement), byId("still", HTMLImageElement)];
+const name = byId("player-name", HTMLAnchorElement);
 const microphones = byId("microphone", HTMLSelectElement);
-
-/**
- * One opening of the player. What arrives for an earlier one is dropped.
- * @typedef {object} Showing
- * @property {string} address
- * @property {PlacedShot} [shot] The one now playing.
- * @property {Shot[]} [shots]
- * @property {Playback} [playback]
- */
-
-/** @type {Showing | undefined} */
-let showing;
 
 /** Opens or closes it, as the address says. @param {URL} address */
 export function showPlayer({ searchParams: given }) {
-  const address = ["play", "at", "track"].map((name) => given.get(name)).join();
-  if (showing?.address === address) return;
+  const address = ["play", "at", "until", "track"].map((key) => given.get(key)).join();
+  if (current()?.address === address) return;
   stop();
   if (!given.has("play")) return dialog.close();
   const own = { address };
-  showing = own;
+  makeCurrent(own);
   if (!dialog.open) dialog.showModal();
   open(own, given).catch((error) => fail(own, error));
 }
 
 function stop() {
-  showing?.playback?.close();
-  showing = undefined;
+  current()?.playback?.close();
+  makeCurrent(undefined);
   control(undefined);
+  clearMarks();
+  clearRegion();
   if (document.fullscreenElement) document.exitFullscreen();
   still.hidden = microphones.hidden = true;
   still.onerror = null;
   still.removeAttribute("src");
-  part("screen").dataset.kind = "video";
+  dialog.dataset.kind = "video";
   for (const id of ["player-notice", "player-name", "player-shot", "player-timecode"])
     fill(part(id));
   clearTranscript("");
 }
 
+/** @param {string | null} text */
+const seconds = (text) => (text && Number(text) >= 0 ? Number(text) : undefined);
+
 /** @param {Showing} own @param {URLSearchParams} given */
 async function open(own, given) {
   part("stage").ariaBusy = "true";
   const shot = await getShot(Number(given.get("play")));
-  if (own !== showing) return;
+  if (own !== current()) return;
   const { video } = shot;
-  const [time, track] = [Number(given.get("at")) || shot.start, given.get("track")];
-  part("player-name").textContent = still.alt = video.name;
-  part("screen").dataset.kind = video.kind;
+  const [time, track] = [seconds(given.get("at")) ?? shot.start, given.get("track")];
+  const until = seconds(given.get("until"));
+  name.textContent = still.alt = video.name;
+  name.href = `/video?id=${video.id}`;
+  dialog.dataset.kind = video.kind;
   showShot(own, shot);
-  resetTransport(shot, time);
+  resetTransport(video, until ? time : shot.start, until ?? shot.end, time);
   followTranscript(time);
   const type = getFileType(video);
   loadDetails(own, shot, track).catch(
-    (error) => own === showing && clearTranscript(causeOf(error)),
+    (error) => own === current() && clearTranscript(causeOf(error)),
   );
   const fileType = await type;
-  if (own !== showing) return;
+  if (own !== current()) return;
   if (video.kind === "still") return showStill(own, video, fileType);
   own.playback = new Playback(element, video, fileType, (error) => fail(own, error));
-  control(own.playback);
+  control(own.playback, until);
   own.playback.load(time, track, true);
 }
 
@@ -94,14 +88,15 @@ function showStill(own, video, type) {
     if (type) showStill(own, video, null);
     else fail(own, new Error("Its picture could not be converted."));
   };
-  still.src = type?.startsWith("image/") ? fileUrl(video) : streamUrl(video, 0, null);
+  still.src = type?.startsWith("image/") ? fileUrl(video) : firstFrameUrl(video);
 }
 
 /** @param {Showing} own @param {PlacedShot} shot @param {string | null} track */
 async function loadDetails(own, { video, match }, track) {
   const [{ shots }, segments] = await Promise.all([getTimeline(video), getSegments(video)]);
-  if (own !== showing) return;
+  if (own !== current()) return;
   own.shots = shots;
+  stepThrough(shots);
   if (own.shot) showShot(own, own.shot);
   showMicrophones(segments, track);
   showTranscript(video, segments, match, ({ start, source, track: heardOn }) => {
@@ -133,13 +128,11 @@ function showShot(own, shot) {
   const number = (own.shots?.findIndex(({ id }) => id === shot.id) ?? -1) + 1;
   part("player-shot").textContent =
     number && !isStill ? `Shot ${number} of ${own.shots?.length}` : "";
-  part("player-timecode").hidden = isStill;
-  fill(part("player-timecode"), icon("copy"), timecode(shot));
 }
 
 /** @param {Showing} own @param {unknown} error */
 function fail(own, error) {
-  if (own !== showing) return;
+  if (own !== current()) return;
   control(undefined);
   part("stage").ariaBusy = "false";
   const retry = () => {
@@ -151,20 +144,23 @@ function fail(own, error) {
 }
 
 function follow() {
-  if (!showing?.playback) return;
-  const { playback, shots, shot } = showing;
+  const own = current();
+  if (!own?.playback) return;
+  const { playback, shots, shot } = own;
   followTranscript(playback.time);
   const now = shots?.[indexAt(shots, playback.time)];
-  if (now && shot && now.id !== shot.id) showShot(showing, { ...now, video: shot.video });
+  if (now && shot && now.id !== shot.id) showShot(own, { ...now, video: shot.video });
 }
 
 /** @param {string} id @param {(shot: PlacedShot) => unknown} act */
 function onShot(id, act) {
-  part(id).addEventListener("click", () => showing?.shot && act(showing.shot));
+  part(id).addEventListener("click", () => {
+    const shot = current()?.shot;
+    if (shot) act(shot);
+  });
 }
 
 onShot("player-path", ({ video }) => copy(video.path ?? video.name));
-onShot("player-timecode", (shot) => copy(timecode(shot)));
 onShot("player-example", addExample);
 onShot("player-browse", (shot) => {
   rememberShot(shot);
@@ -174,9 +170,10 @@ onShot("player-browse", (shot) => {
 for (const type of ["timeupdate", "seeking", "loadstart"]) element.addEventListener(type, follow);
 
 microphones.addEventListener("change", () => {
-  showing?.playback?.load(showing.playback.time, microphones.value, !element.paused);
+  const playback = current()?.playback;
+  playback?.load(playback.time, microphones.value, !element.paused);
 });
 
 part("player-close").addEventListener("click", () => dialog.close());
-dialog.addEventListener("close", () => showing && !dialog.open && leavePlayer());
+dialog.addEventListener("close", () => current() && !dialog.open && leavePlayer());
 dialog.addEventListener("pointerdown", ({ target }) => target === dialog && dialog.close());

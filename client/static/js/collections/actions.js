@@ -45,7 +45,9 @@ async function playFrom(place) {
 monitoring.addEventListener("end", () => {
   const goesOn = reached === sheet.current?.id && sheet.at + 1 < sheet.order.length;
   reached = undefined;
-  if (goesOn) playFrom(sheet.at + 1);
+  // Or the rest of a note would land in the next clip's.
+  const isTyping = document.activeElement?.matches("#clip-editor :is(textarea, [type=text])");
+  if (goesOn && !isTyping) playFrom(sheet.at + 1);
 });
 
 function openInPlayer() {

@@ -83,6 +83,10 @@ export const isPlaying = () => timer !== 0;
 const movingVideo = ({ video }) =>
   video && !video.offline && video.kind !== "still" ? video : null;
 
+/** The same clip, however trimmed, with its video in the same state. @param {Clip} one @param {Clip} [other] */
+export const isAlike = ({ id, video }, other) =>
+  id === other?.id && video?.id === other.video?.id && video?.offline === other.video?.offline;
+
 /** The frame on show, counted from the video's first. */
 export const frameShown = () => (clip ? Math.floor((deck.time + NEAR / 2) * rateOf(clip)) : 0);
 
@@ -94,7 +98,7 @@ export function showAt(shown, time) {
     deck.element.pause();
     [deck, spare] = [spare, deck];
   }
-  if (shown.video?.id !== clip?.video?.id || !clip || deck.failed) dress(shown);
+  if (!isAlike(shown, clip) || deck.failed) dress(shown);
   clip = shown;
   [deck.element.hidden, spare.element.hidden] = [!video, true];
   if (video) deck.cue(video, time, false);

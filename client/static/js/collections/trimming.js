@@ -4,7 +4,7 @@
 import { byId, causeOf, fill, icon, part } from "../dom.js";
 import { clamp } from "../format.js";
 import { trim } from "./edits.js";
-import { clearMonitor, frameShown, isPlaying, monitoring, showAt } from "./monitor.js";
+import { clearMonitor, frameShown, isAlike, isPlaying, monitoring, showAt } from "./monitor.js";
 import { showNote } from "./notes.js";
 import { lengthText, pointText, rateOf, readPoint } from "./points.js";
 
@@ -32,10 +32,7 @@ export function showTrimming(shown) {
   if (!clip) return clearMonitor();
   if (clip === before) return;
   const { video } = clip;
-  const isNew =
-    clip.id !== before?.id ||
-    video?.id !== before.video?.id ||
-    video?.offline !== before.video?.offline;
+  const isNew = !isAlike(clip, before);
   editor.dataset.kind =
     video?.kind === "still" ? "still" : video && !video.offline ? video.kind : "gone";
   part("clip-end-label").textContent = video?.kind === "still" ? "Length" : "Out";

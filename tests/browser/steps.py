@@ -52,6 +52,36 @@ def asked_by(page, action):
     return answer.value.request.post_data_json
 
 
+def search_for(page, server, address):
+    """Opens a search, and returns what the page asked."""
+    return asked_by(page, lambda: page.goto(f"{server.url}/?{address}"))
+
+
+def expect_answer(page, server, query):
+    """The page lists what a script gets for the query, and that is not nothing."""
+    hits = server.search(**query)
+    assert hits
+    shots = [step["shot"] for hit in hits for step in hit["steps"] or [hit]]
+    expect(results(page)).to_have_count(len(shots))
+    assert shots_in(results(page)) == shots
+    return hits
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def focused_shot(page):
+    return page.evaluate("() => Number(document.activeElement.closest('.card')?.dataset.shot)")
+
+
+def act_on(card, action):
+    """Presses one of the buttons that a card shows under the pointer."""
+    card.hover()
+    card.get_by_role("button", name=action).click()
+
+
 def expect_in_the_middle(page, shot):
     card = page.locator("#timeline [aria-current=true] .card")
     expect(card).to_have_attribute("data-shot", str(shot))

@@ -4,7 +4,15 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import expect_in_the_middle, shots_in
+from tests.browser.steps import (
+    assert_accessible,
+    expect_in_the_middle,
+    focused_shot,
+    press,
+    shots_in,
+    until,
+)
+from tests.commands import wait_for
 
 
 def column(page):
@@ -28,16 +36,16 @@ def test_any_shot_lies_in_the_middle_above_its_column(page, sample_server, place
     page.goto(f"{sample_server.url}/browse?shot={shot}")
     expect_in_the_middle(page, shot)
     expect(column(page).locator("[data-shot]")).to_have_count(8)
-    [own] = sample_server.get("/browse", shot=shot, columns=1, levels="visual,lexical")["columns"]
+    [own] = sample_server.get("/browse", shot=shot, columns=1)["columns"]
     assert shots_in(column(page).locator("[data-shot]")) == [hit["shot"] for hit in own["hits"]]
-    assert len(asked) == 1
+    assert f"shot={shot}&" in asked[0]
 
 
 def test_a_click_on_a_result_moves_there_and_back_needs_no_request(page, sample_server):
     circle = ids(sample_server, "shapes.mp4")[0]
     page.goto(f"{sample_server.url}/browse?shot={circle}")
     expect(page.locator("#timeline .said").first).to_have_text("Welcome to the lighthouse.")
-    column(page).get_by_role("link", name="circle.png").click()
+    column(page).get_by_role("link", name="from here: circle.png").click()
     expect_in_the_middle(page, ids(sample_server, "circle.png")[0])
     expect(page.get_by_role("heading", name="circle.png")).to_be_visible()
     expect(column(page)).to_contain_text("Welcome to the lighthouse.")
@@ -45,6 +53,25 @@ def test_a_click_on_a_result_moves_there_and_back_needs_no_request(page, sample_
     page.go_back()
     expect_in_the_middle(page, circle)
     expect(column(page)).to_contain_text("circle.png")
+    assert asked == []
+    expect(column(page).get_by_role("link", name="from here: circle.png")).to_be_focused()
+    assert_accessible(page)
+
+
+def test_steps_along_the_row_find_their_columns_and_pictures_there(page, sample_server):
+    shots = ids(sample_server, "textures.mp4")
+    asked = requests_for_columns(page)
+    page.goto(f"{sample_server.url}/browse?shot={shots[2]}")
+    # Columns 0 to 8 come first, and the rest ahead of need.
+    wait_for(lambda: page.wait_for_timeout(50) or len(asked) == 2)
+    page.wait_for_load_state("networkidle")
+    page.route(re.compile("/v1/(browse|shots)"), lambda route: asked.append(route.request.url))
+    asked.clear()
+    press(page, *["ArrowRight"] * 5)
+    expect_in_the_middle(page, shots[7])
+    last = page.locator("#columns [data-index='11'] img")
+    expect(last).to_have_count(8)
+    until(page, "() => [...document.querySelectorAll('#columns img')].every(i => i.naturalWidth)")
     assert asked == []
 
 
@@ -60,14 +87,14 @@ def test_the_levels_are_switched_and_show_the_decisive_concepts(page, sample_ser
     [own] = sample_server.get("/browse", shot=shot, columns=1, levels="conceptual")["columns"]
     names = [("" if on else "not ") + n.replace("-", " ") for n, on in own["concepts"].items()]
     assert len(names) == 3
-    expect(column(page).locator(".concepts .tag")).to_have_text(names)
+    expect(column(page).locator(".concepts span")).to_have_text(names)
 
 
 def test_the_second_view_ranks_videos_by_their_count_of_results(page, sample_server):
     shot = ids(sample_server, "shapes.mp4")[1]
     page.goto(f"{sample_server.url}/browse?shot={shot}")
     page.get_by_role("radio", name="Videos").click()
-    rows = sample_server.get("/browse", shot=shot, levels="visual,lexical")["videos"]
+    rows = sample_server.get("/browse", shot=shot)["videos"]
     expect(page.locator("#video-rows h2")).to_have_text([row["video"]["name"] for row in rows])
     assert shots_in(page.locator("#video-rows .card")) == [s for r in rows for s in r["shots"]]
     page.locator("#video-rows .frame").first.click()
@@ -81,6 +108,11 @@ def test_keys_buttons_and_the_wheel_move_along_the_row(page, sample_server):
     expect_in_the_middle(page, shots[0])
     page.keyboard.press("ArrowRight")
     expect_in_the_middle(page, shots[1])
+    expect(column(page).locator("[data-shot]")).to_have_count(8)
+    press(page, "ArrowDown", "ArrowRight")
+    assert focused_shot(page) == shots_in(page.locator("#columns [data-index='2'] [data-shot]"))[0]
+    press(page, "k", "j")
+    assert focused_shot(page) == shots[1]
     page.get_by_label("Next shot").click()
     expect_in_the_middle(page, shots[2])
     expect(page).to_have_url(re.compile(f"shot={shots[2]}$"))
@@ -108,6 +140,8 @@ def test_a_timeline_of_5000_shots_keeps_only_what_is_near(page, sample_server):
     for _ in range(3):
         strip.press("PageUp")
     expect(page.locator("#timeline .opens")).to_have_text("Scene 250")
+    strip.press("J")
+    expect_in_the_middle(page, shots[4960]["id"])
     kept = Counter(page.locator(".slot").evaluate_all("all => all.map(s => s.parentNode.id)"))
     assert max(kept.values()) <= 15
 

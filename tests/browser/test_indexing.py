@@ -45,7 +45,7 @@ def test_a_model_download_shows_its_progress(page, sample_server):
 
 def test_a_lost_server_is_named_and_the_search_can_be_repeated(page, sample_server, complaints):
     page.route("**/api/v1/**", lambda route: route.abort())
-    page.goto(f"{sample_server.url}/?text=a+circle")
+    page.goto(f"{sample_server.url}/?text=a+circle&fold=off")
     expect(page.get_by_role("alert")).to_contain_text("Check that vire serve is still running")
     expect(page.get_by_role("link", name="No connection")).to_be_visible()
     page.unroute_all()

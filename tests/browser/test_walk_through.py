@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import expect_in_the_middle, results, shots_in, until
+from tests.browser.steps import act_on, expect_in_the_middle, results, shots_in, until
 from tests.commands import Server
 
 
@@ -14,12 +14,12 @@ def test_a_white_parrot_is_found_played_and_browsed_from(page, vire, data):
         found = server.get(f"/shots/{shots_in(results(page))[0]}")
 
         results(page).first.locator(".frame").click()
-        until(page, "() => document.querySelector('video').played.length > 0")
-        began = page.locator("video").evaluate("video => video.played.start(0)")
+        until(page, "() => document.querySelector('#player video').played.length > 0")
+        began = page.locator("#player video").evaluate("video => video.played.start(0)")
         assert abs(began - found["video"]["origin"] - found["start"]) < 0.02
 
         page.keyboard.press("Escape")
-        results(page).first.get_by_role("link", name="Browse").click()
+        act_on(results(page).first, "Browse")
         expect_in_the_middle(page, found["id"])
         similar = page.locator("#columns [data-current=true] [data-shot]")
         elsewhere = similar.filter(has_not_text="cockatoo.mp4").first

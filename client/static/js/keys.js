@@ -54,6 +54,13 @@ declareKeys("Everywhere", null, [
     typing: true,
   },
   {
+    keys: ["Escape"],
+    label: "Leave the search box",
+    run: () => box.blur(),
+    when: (target) => target === box,
+    typing: true,
+  },
+  {
     keys: views.map((_, n) => String(n + 1)),
     label: views.map((link) => link.textContent).join(", "),
     run: ({ key }) => views[Number(key) - 1].click(),

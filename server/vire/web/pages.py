@@ -47,9 +47,11 @@ def add_pages(app: FastAPI) -> None:
 @router.get("/concepts")
 @router.get("/library")
 @router.get("/video")
-def workspace() -> HTMLResponse:
+def workspace(request: Request) -> HTMLResponse:
     """The script reads the address, and shows the view that it names."""
-    return _page("workspace.html", experts=[expert.name for expert in EXPERTS], limits=_LIMITS)
+    experts = [expert.name for expert in EXPERTS]
+    searching = request.url.path == "/"
+    return _page("workspace.html", experts=experts, limits=_LIMITS, searching=searching)
 
 
 @router.get("/docs")

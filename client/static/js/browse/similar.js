@@ -81,9 +81,9 @@ export async function loadAhead(shots, { levels }, middle) {
   ];
   for (const side of sides) {
     if (own !== latest) return;
-    if (side(FEWEST_AHEAD).every((shot) => knownColumn(shot, levels))) continue;
-    const found = await columnsOf(side(MOST_AHEAD), levels);
-    fetchAhead([...side(MOST_AHEAD), ...found.flatMap(({ hits }) => hits)]);
+    const enough = side(FEWEST_AHEAD).every((shot) => knownColumn(shot, levels));
+    const ahead = side(enough ? FEWEST_AHEAD : MOST_AHEAD);
+    fetchAhead([...ahead, ...(await columnsOf(ahead, levels)).flatMap(({ hits }) => hits)]);
     if (own === latest) fillKnown(shots, levels);
   }
 }

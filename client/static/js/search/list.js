@@ -41,6 +41,7 @@ export function showList(own) {
   const wasInside = list.matches(":focus-within");
   const isFree =
     wasInside ||
+    document.activeElement === part("text") ||
     document.activeElement === document.body ||
     !document.activeElement?.checkVisibility();
   [run, furthest, extending] = [own, 0, false];
@@ -77,8 +78,15 @@ export function awaitPictures(hits) {
   return Promise.race([fetched, new Promise((done) => setTimeout(done, PATIENCE_FOR_PICTURES))]);
 }
 
-/** @returns {Place} */
-export const placeInList = () => ({ ...grid.place, focus: grid.focused });
+/** Where the reader will be once these shots have left the list. @param {number[]} shots @returns {Place} */
+export function placeWithout(shots) {
+  const hidden = new Set(shots);
+  const moved = (/** @type {number} */ index) =>
+    run?.entries.slice(0, index).filter(({ id, leader }) => !leader && !hidden.has(id)).length ?? 0;
+  const { index, offset } = grid.place;
+  const focus = grid.focused < 0 ? -1 : moved(grid.focused);
+  return { index: moved(index), offset: index && !moved(index) ? 0 : offset, focus };
+}
 
 /** Those that have been in sight. */
 export const shotsSeen = () => run?.entries.slice(0, Math.max(furthest, grid.reached())) ?? [];
@@ -94,7 +102,7 @@ function moved() {
 
 function remember() {
   if (!run || list.ariaBusy === "true" || document.querySelector("dialog:modal")) return;
-  run.place = placeInList();
+  run.place = { ...grid.place, focus: grid.focused };
   keepPlace(run.place);
 }
 

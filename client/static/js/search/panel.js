@@ -77,5 +77,7 @@ part("refine-tabs").addEventListener("change", () => {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  edit();
+  const wrong = part(`refine-${shown}`).querySelector(":invalid");
+  if (wrong instanceof HTMLInputElement) wrong.reportValidity();
+  else edit();
 });

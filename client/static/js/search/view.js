@@ -6,7 +6,7 @@ import { clearSelection } from "../selection.js";
 import { onStatus } from "../status.js";
 import { adopt, takeSubmission } from "./draft.js";
 import { addressOf, queryOf } from "./encoding.js";
-import { awaitList, awaitPictures, clearList, isInUse, placeInList, showList } from "./list.js";
+import { awaitList, awaitPictures, clearList, isInUse, placeWithout, showList } from "./list.js";
 import { showNotice } from "./notices.js";
 import { Run } from "./run.js";
 import { showTools } from "./tools.js";
@@ -39,13 +39,16 @@ export function show(address) {
 
 export function hide() {
   view.hidden = true;
+  // There the catalogue and transcripts are edited, of which the status says nothing.
+  if (["/library", "/video"].includes(location.pathname)) outdate();
 }
 
 /** @param {Query} query @param {boolean} submitted */
 function newRun(query, submitted) {
   const own = new Run(query);
   if (!submitted) own.place = keptPlace();
-  else if (run?.first && onlyHidesOthers(run.query, query)) own.place = placeInList();
+  else if (run?.first && onlyHidesOthers(run.query, query))
+    own.place = placeWithout(query.steps.flatMap(({ seen }) => seen));
   return own;
 }
 

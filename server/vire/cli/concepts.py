@@ -11,14 +11,12 @@ from urllib.parse import quote, urlencode
 import typer
 
 from vire.cli.options import JsonOption, LibraryOption
-from vire.cli.rest import Api, opened_api
+from vire.cli.rest import Api, content_of, opened_api
 from vire.cli.terminal import clock, counted, plain
 from vire.concepts.taught.names import query_name
 from vire.errors import VireError
 
 concepts = typer.Typer(no_args_is_help=True, help="List concepts, and teach new ones.")
-
-_LARGEST_FILE = 1 << 30
 
 
 def _option(help: str, metavar: str | None = None, *names: str) -> Any:
@@ -149,7 +147,7 @@ def import_concept(
 ) -> None:
     """Add a concept that was exported."""
     asked = {"limit": 0, "replace": replace} | ({"name": name} if name else {})
-    data = _content(file)
+    data = content_of(file)
     with opened_api() as api:
         taught = api.ask("POST", f"/concepts/import?{urlencode(asked, errors='replace')}", data)
     lines = filter(None, [f"Imported {_summary(taught)}", taught["problem"]])
@@ -162,19 +160,13 @@ def _path(name: str) -> str:
     return f"/concepts/{quote(query_name(name))}"
 
 
-def _content(file: Path) -> bytes:
-    if file.stat().st_size > _LARGEST_FILE:
-        raise VireError(f"{file} is too large.")
-    return file.read_bytes()
-
-
 def _sources(api: Api, arguments: list[str]) -> list[Any]:
     sources: list[dict[str, Any]] = []
     for argument in arguments:
         if re.fullmatch("[0-9, ]+", argument):
             sources += [{"shot": int(shot)} for shot in re.findall("[0-9]+", argument)]
         elif Path(argument).is_file():
-            sources.append({"upload": api.ask("POST", "/uploads", _content(Path(argument)))["id"]})
+            sources.append({"upload": api.upload(Path(argument))})
         else:
             raise VireError(f"{argument!r} is neither a file nor shot ids such as 812,813.")
     return sources

@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +14,7 @@ from vire.errors import VireError
 from vire.web.notice import running_server
 
 _API = "/api/v1"
+_LARGEST_FILE = 1 << 30
 
 Exchange = Callable[[str, str, str, bytes], tuple[int, bytes]]
 """From method, target, content type and body to the answer's status and body."""
@@ -30,6 +32,16 @@ class Api:
         if status >= 400:
             raise VireError(json.loads(answer)["detail"])
         return json.loads(answer) if answer else None
+
+    def upload(self, file: Path) -> str:
+        """An image or a clip, as an example. Returns its id."""
+        return self.ask("POST", "/uploads", content_of(file))["id"]
+
+
+def content_of(file: Path) -> bytes:
+    if file.stat().st_size > _LARGEST_FILE:
+        raise VireError(f"{file} is too large.")
+    return file.read_bytes()
 
 
 @contextmanager

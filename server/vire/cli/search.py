@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from vire.cli import queries
-from vire.cli.asking import answer
 from vire.cli.options import JsonOption, LibraryOption
+from vire.cli.rest import opened_api
 from vire.cli.terminal import clock, plain
 
 Many = list[str] | None
@@ -94,13 +94,22 @@ def search(
         "offset": offset,
     }
     fields = queries.merged(({} if as_json else {"limit": 20}) | queries.stated(query), options)
-    results = answer(fields, [queries.example(each, "file") for each in example_file or []])
+    results = answer(fields, example_file or [])
     if as_json:
         print(json.dumps(results))
         return
     if results["notice"]:
         print(results["notice"], file=sys.stderr)
     _print_hits(results["hits"])
+
+
+def answer(fields: queries.Fields, example_files: list[str]) -> queries.Fields:
+    with opened_api() as api:
+        named = (queries.example(each, "upload") for each in example_files)
+        uploaded = [each | {"upload": api.upload(Path(each["upload"]))} for each in named]
+        if isinstance(given := fields.get("examples", []), list):
+            fields["examples"] = given + uploaded
+        return api.ask("POST", "/search", fields)
 
 
 def _print_hits(hits: list[dict[str, Any]]) -> None:

@@ -1,5 +1,6 @@
 """Where in one video each concept is present."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from vire.analysis.confidence import PRESENT
 from vire.concepts.built_in import BUILT_IN, Group
+from vire.concepts.taught.detectors import CannotDetect
 from vire.search.snapshot import Snapshot
 
 
@@ -29,11 +31,12 @@ def concepts_of(snapshot: Snapshot, video_id: int) -> list[Presence]:
     """Those that are present anywhere in it, the longest present first."""
     rows = snapshot.rows_of(video_id)
     starts, ends = (times[rows.start : rows.stop] for times in (snapshot.starts, snapshot.ends))
-    found = [
-        Presence(name, BUILT_IN[name].group if name in BUILT_IN else "taught", spans)
-        for name in snapshot.concepts.names
-        if (spans := _spans(snapshot.concepts.within(name, rows), starts, ends))
-    ]
+    found = []
+    for name in snapshot.concepts.names:
+        with suppress(CannotDetect):
+            if spans := _spans(snapshot.concepts.within(name, rows), starts, ends):
+                group = BUILT_IN[name].group if name in BUILT_IN else "taught"
+                found.append(Presence(name, group, spans))
     return sorted(found, key=lambda own: -sum(span.end - span.start for span in own.spans))
 
 

@@ -14,6 +14,7 @@ from vire.analysis.confidence import from_bytes
 from vire.concepts import rank_sum
 from vire.concepts.built_in import BUILT_IN, PAPERS, BuiltIn
 from vire.concepts.taught.detectors import load_detectors
+from vire.concepts.taught.names import query_name
 from vire.errors import VireError
 from vire.search.snapshot import Snapshot
 
@@ -44,6 +45,7 @@ class Vocabulary:
         }
 
     def confidences(self, name: str) -> np.ndarray:
+        name = query_name(name)
         with self._caching:
             column = self._columns.get(name)
         if column is None:
@@ -70,7 +72,7 @@ class Vocabulary:
             return rank_sum.fuse(seen, self.confidences(concept.sound[0]), concept.sound[1])
         if detector := self._taught.get(name):
             return detector.confidences(self._snapshot)
-        near = " or ".join(difflib.get_close_matches(name.lower(), self.names, n=3))
+        near = " or ".join(difflib.get_close_matches(name, self.names, n=3))
         advice = f"did you mean {near}?" if near else "`vire concepts list` names them all."
         raise VireError(f"There is no concept {name!r}; {advice}")
 

@@ -152,6 +152,7 @@ def test_trimming_shows_the_frame_that_it_keeps(page, selects, name):
     expect_frame(page, 50)
     selects.press("ArrowRight", "ArrowRight", "i")
     expect_frame(page, 52)
+    expect(page.locator("#clip-time")).to_have_text("00:00:02:02")
     selects.press("Shift+ArrowRight", "o")
     selects.expect_stored("start end", (52 / 25, 78 / 25))
     page.get_by_role("button", name="Out point a frame earlier").click()
@@ -166,6 +167,11 @@ def test_trimming_shows_the_frame_that_it_keeps(page, selects, name):
     handle.press("ArrowLeft")
     selects.expect_stored("timecode_in timecode_out", ("00:00:02:01", "00:00:05:01"))
     expect_frame(page, 51)
+    box = page.locator("#clip-bar").bounding_box()
+    y, per_frame = box["y"] + box["height"] / 2, (box["width"] - 20) / 150
+    drag(page, (box["x"] + 5 + 51 * per_frame, y), (box["x"] + 5 + 20 * per_frame, y))
+    selects.expect_stored("start", (20 / 25,))
+    expect_frame(page, 20)
 
 
 def test_a_time_that_cannot_be_is_refused_beside_its_field(page, selects, complaints):

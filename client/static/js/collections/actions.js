@@ -8,6 +8,7 @@ import { canUndo, moveChosen, removeChosen, undo } from "./edits.js";
 import { rowsInSight } from "./list.js";
 import { isPlaying, monitoring, pause, playClip, prepare, showAt } from "./monitor.js";
 import { saveNote } from "./notes.js";
+import { firstMoment } from "./points.js";
 import { goToEnd, mark, skip, step } from "./trimming.js";
 
 /** @import { Sheet } from "./sheet.js" */
@@ -37,7 +38,7 @@ async function playFrom(place) {
   const [clip, next] = [sheet.current, sheet.clips.get(sheet.order[place + 1])];
   if (!clip || !list.checkVisibility()) return;
   reached = clip.id;
-  showAt(clip, clip.start);
+  showAt(clip, firstMoment(clip));
   playClip(clip);
   if (next) prepare(next);
 }

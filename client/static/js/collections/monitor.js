@@ -3,7 +3,7 @@
 import { fileUrl, getFileType, streamUrl } from "../api.js";
 import { byId, causeOf, fill, notice, part } from "../dom.js";
 import { Playback } from "../player/playback.js";
-import { rateOf } from "./points.js";
+import { firstMoment, rateOf } from "./points.js";
 
 const TICK = 10;
 const NEAR = 0.004;
@@ -110,7 +110,7 @@ export function showAt(shown, time) {
 /** @param {Clip} next */
 export function prepare(next) {
   const video = movingVideo(next);
-  if (video) spare.cue(video, next.start, false);
+  if (video) spare.cue(video, firstMoment(next), false);
 }
 
 /** To its out point: from where it is paused, or else from its in point. @param {Clip} shown */
@@ -119,7 +119,7 @@ export function playClip(shown) {
   const last = Math.max(shown.start, shown.end - 1 / rate);
   showAt(
     shown,
-    clip?.id === shown.id && video && deck.time < last - NEAR ? deck.time : shown.start,
+    clip?.id === shown.id && video && deck.time < last - NEAR ? deck.time : firstMoment(shown),
   );
   if (video) deck.cue(video, deck.time, true);
   const isSeen = shown.video?.kind === "still" && !shown.video.offline;

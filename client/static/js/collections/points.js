@@ -1,6 +1,7 @@
 // In and out points as people read and type them.
 
 import { clock } from "../format.js";
+import { timecodeAt } from "../player/timecode.js";
 
 // Sound is stepped through in hundredths of a second.
 const WITHOUT_FRAMES = 100;
@@ -12,6 +13,14 @@ export function rateOf({ video, timecode_in }) {
   return frames / seconds;
 }
 
+/** A moment at which the first frame that an export has is on show. @param {Clip} clip */
+export const firstMoment = (clip) =>
+  Math.max(clip.start, Math.round(clip.start * rateOf(clip)) / rateOf(clip));
+
+/** @param {Clip} clip @param {number} time */
+export const timeText = ({ video, timecode_in }, time) =>
+  video && timecode_in ? timecodeAt(video, time) : lengthText(time);
+
 /** As m:ss.cc. @param {number} seconds */
 export function lengthText(seconds) {
   const hundredths = Math.round(100 * seconds);
@@ -20,7 +29,8 @@ export function lengthText(seconds) {
 
 /** @param {Clip} clip @param {"start" | "end"} end */
 export const pointText = (clip, end) =>
-  (end === "start" ? clip.timecode_in : clip.timecode_out) ?? lengthText(clip[end]);
+  (!clip.video && (end === "start" ? clip.timecode_in : clip.timecode_out)) ||
+  timeText(clip, clip[end]);
 
 /**
  * Seconds, or a whole timecode for the server to read. As in editors, what is typed replaces the

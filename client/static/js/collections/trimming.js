@@ -6,7 +6,7 @@ import { clamp } from "../format.js";
 import { trim } from "./edits.js";
 import { clearMonitor, frameShown, isAlike, isPlaying, monitoring, showAt } from "./monitor.js";
 import { showNote } from "./notes.js";
-import { lengthText, pointText, rateOf, readPoint } from "./points.js";
+import { firstMoment, pointText, rateOf, readPoint, timeText } from "./points.js";
 
 /** @import { Sheet } from "./sheet.js" */
 /** @typedef {"start" | "end"} End */
@@ -47,7 +47,7 @@ export function showTrimming(shown) {
   showNote(sheet, clip);
   if (!isNew) return;
   fill(problem);
-  showAt(clip, clip.start);
+  showAt(clip, firstMoment(clip));
 }
 
 export function hideTrimming() {
@@ -91,7 +91,7 @@ function showTime() {
   const moves = !["still", "gone"].includes(editor.dataset.kind ?? "");
   position.value = String(frame);
   position.ariaValueText = part("clip-time").textContent = moves
-    ? lengthText(frame / rateOf(clip))
+    ? timeText(clip, frame / rateOf(clip))
     : "";
   const label = isPlaying() ? "Pause" : "Play the clip";
   if (button.ariaLabel !== label) fill(button, icon(isPlaying() ? "pause" : "play"));

@@ -25,7 +25,3 @@ interface ClipChange {
   note?: string;
   previous_note?: string;
 }
-
-interface Video {
-  frame_rate: string | null;
-}

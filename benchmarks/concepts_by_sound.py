@@ -1,53 +1,18 @@
 """Concepts by sound: the built-in ones, those taught from examples, and the paper's runs."""
 
-import json
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.common import argument_parser, print_table
-from vire.analysis.confidence import PRESENT, from_bytes
+from benchmarks.sound_clips import Clips, hear_clips
+from benchmarks.sound_runs import print_mt6, print_mt7
+from vire.analysis.confidence import PRESENT
 from vire.analysis.sound import teaching
-from vire.analysis.sound.hearing import Hearing
-from vire.concepts.sound import NAMES
-from vire.indexing.listening import describe_sound
-from vire.media.sound import stated_duration
-from vire.progress import unreported
 
 _EXAMPLES = (1, 5, 10)
 _DRAWS = 20
-
-
-@dataclass(frozen=True)
-class Clips:
-    """The clips of `voices`, `music` and `esc`, each as one shot."""
-
-    sets: np.ndarray
-    classes: np.ndarray
-    """A voice's sex, a noise's category, or "music"."""
-    origins: np.ndarray
-    """The speaker, the piece or the recording."""
-    rows: np.ndarray
-    concepts: np.ndarray
-
-    def confidences(self, name: str) -> np.ndarray:
-        return from_bytes(self.concepts[:, NAMES.index(name)])
-
-
-def hear_clips(data: Path, hearing: Callable[[Path], Hearing | None] = lambda _: None) -> Clips:
-    clips = []
-    for folder in ("voices", "music", "esc"):
-        for name, label in json.loads((data / folder / "labels.json").read_text("utf-8")).items():
-            file = data / folder / name
-            whole = [(0.0, stated_duration(file) or 0.0)]
-            rows, concepts = describe_sound(file, 0, whole, unreported, hearing(file))
-            kind = label.get("sex") or label.get("category") or folder
-            origin = label.get("speaker") or label.get("title") or name.split("-")[1]
-            clips.append((folder, kind, f"{folder} {origin}", rows[0], concepts[0]))
-    return Clips(*map(np.array, zip(*clips, strict=True)))
 
 
 def print_untaught(title: str, clips: Clips) -> None:
@@ -85,12 +50,16 @@ def _taught_precision(clips: Clips, method: str, examples: int) -> float:
 
 def report(data: Path) -> None:
     clips = hear_clips(data)
-    print_untaught("Built in (`training.sound` cross-validates these on its own data)", clips)
+    print_untaught(
+        "Untaught. For clips that were trained on, `training.sound` cross-validates", clips
+    )
     print_table(
         f"Taught by sound: MAP on esc over {_DRAWS} draws a class; chance is 0.10",
         ["method", *(f"from {count}" for count in _EXAMPLES)],
         ([m, *(_taught_precision(clips, m, n) for n in _EXAMPLES)] for m in teaching.METHODS),
     )
+    print_mt6(clips)
+    print_mt7(clips, data)
 
 
 if __name__ == "__main__":

@@ -13,12 +13,12 @@ from training.sound.validation import cross_validate
 from vire.analysis.sound.features import rows
 from vire.analysis.sound.features.frames import measure_frames
 from vire.analysis.sound.features.shots import ShotSound
-from vire.analysis.sound.hearing import WEIGHTS, flatten
+from vire.analysis.sound.hearing import WEIGHTS, Hearing
 from vire.analysis.sound.passages import Samples
 from vire.models.speech.quick_voice import hear_voice
 
 _SHOTS_PER_FOLD = 1500
-_TALKS_PER_FOLD = 200
+_TALKS_PER_FOLD = 250
 _EVERYDAY_ROWS = 100
 
 
@@ -46,6 +46,11 @@ def fit_scales(shots: Sequence[Example]) -> None:
     rows.scales.cache_clear()
 
 
+def save(hearing: Hearing) -> None:
+    parts = vars(hearing)
+    np.savez(WEIGHTS, **{f"{part}.{n}": parts[part][n] for part in parts for n in parts[part]})
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument(
@@ -62,7 +67,7 @@ def main() -> None:
     if arguments.scales:
         fit_scales(shots)
     cross_validate(shots, talks, sources, arguments.data)
-    np.savez(WEIGHTS, allow_pickle=False, **flatten(fit_hearing(shots, talks)))
+    save(fit_hearing(shots, talks))
     print(f"Wrote {WEIGHTS}. Raise the revision of SOUND_CONCEPTS.")
 
 

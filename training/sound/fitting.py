@@ -11,7 +11,7 @@ from training.sound.mixtures import Content
 from training.sound.network import fit_network
 from vire.analysis.sound.features.rows import standard_scores
 from vire.analysis.sound.features.shots import ShotSound
-from vire.analysis.sound.gaussian import Model, fit_gaussian, log_ratio, select_features
+from vire.analysis.sound.gaussian import Model
 from vire.analysis.sound.hearing import KINDS, Hearing
 from vire.analysis.sound.voices import sex_cues, turn_cues, voice_inputs
 
@@ -19,8 +19,7 @@ SEXES = ("female", "male")
 
 _OUTDOORS = {"outdoor": 1, "vehicle": 1, "machine": np.nan, "crowd": np.nan, "unknown": np.nan}
 _VEHICLES = {"vehicle": 1, "machine": np.nan}
-_TURN_FEATURES = 5
-# New voices are harder than those that were learnt, by about this much in cross-validation.
+# New voices are harder than those that were learnt, so the log-odds are drawn in.
 _MODESTY = 0.75
 
 
@@ -62,25 +61,19 @@ def _fit_voice(shots: Sequence[Example]) -> Model:
 
 def _fit_sexes(hearing: Hearing, shots: Sequence[Example]) -> Model:
     cues = np.array([sex_cues(hearing.votes(shot.sound.stretch)) for shot in shots])
-    lines = [_line(cues, [shot.truth[f"{sex}-speech"] for shot in shots]) for sex in SEXES]
-    terms = _MODESTY * np.transpose(lines)
-    return {"slopes": terms[:-1], "constants": terms[-1]}
+    return _fit_lines(cues, [[shot.truth[f"{sex}-speech"] for shot in shots] for sex in SEXES])
 
 
 def _fit_turns(hearing: Hearing, talks: Sequence[Example]) -> Model:
     stretches = [talk.sound.stretch for talk in talks]
     cues = np.array([turn_cues(stretch, hearing.votes(stretch)) for stretch in stretches])
-    alone = np.array([len(talk.content.speakers) == 1 for talk in talks])
+    return _fit_lines(cues, [[len(talk.content.speakers) == 1 for talk in talks]])
+
+
+def _fit_lines(cues: np.ndarray, truths: Sequence[Sequence[float]]) -> Model:
+    """A logistic regression for each of `truths`."""
     mean, spread = cues.mean(axis=0), cues.std(axis=0)
-    cues = (cues - mean) / spread
-    features = select_features(cues[alone], cues[~alone], _TURN_FEATURES)
-    model = fit_gaussian(cues[alone], cues[~alone], features)
-    ratios = np.arcsinh(log_ratio(model, cues[:, features]))
-    calibration = _MODESTY * _line(ratios[:, None], alone.tolist())
-    return {**model, "mean": mean, "spread": spread, "calibration": calibration}
-
-
-def _line(inputs: np.ndarray, wanted: Sequence[float]) -> np.ndarray:
-    """Slopes and a constant that give log-odds."""
-    regression = LogisticRegression().fit(inputs, wanted)
-    return np.append(regression.coef_[0], regression.intercept_)
+    fits = [LogisticRegression(C=0.3).fit((cues - mean) / spread, truth) for truth in truths]
+    slopes = np.transpose([fit.coef_[0] / spread for fit in fits])
+    constants = np.hstack([fit.intercept_ for fit in fits]) - mean @ slopes
+    return {"slopes": _MODESTY * slopes, "constants": _MODESTY * constants}

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.random import Generator
 
 from training.sound.effects import at_level, at_speed, hiss, in_a_room, through_a_channel
+from training.sound.pitch import at_pitch
 from training.sound.sources import Source
 from vire.analysis.sound.passages import RATE, Samples
 
 _NOISES = {"outdoor": 3, "indoor": 3, "unknown": 4, "vehicle": 2, "crowd": 1.5, "machine": 0.7}
 _PAUSE_DB = -32
+_PITCHES = {"male": (1.1, 1.65), "female": (0.72, 1.0), "unknown": (0.8, 1.25)}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Mixer:
         random = self._random
         has_music = random.random() < (0.33 if speakers else 0.45)
         noise = None
-        if random.random() < (0.4 if speakers or has_music else 0.88):
+        if random.random() < (0.4 if speakers else 0.55 if has_music else 0.88):
             shares = np.array(list(_NOISES.values()))
             noise = str(random.choice(list(_NOISES), p=shares / shares.sum()))
         mix = at_level(hiss(length, random), random.uniform(-70, -18 if speakers else -28))
@@ -53,8 +55,10 @@ class Mixer:
             music = self._excerpt(self._pick("music"), length, 0.25)
             mix += at_level(music, random.uniform(-20, -3) if speakers else 0)
         if noise:
-            under = random.uniform(-22, -2) if speakers else random.uniform(-18, 5) * has_music
-            mix += at_level(self._excerpt(self._pick("noise", noise), length, 0.3), under)
+            under = random.uniform(-22, -2) if speakers else random.uniform(-14, 12) * has_music
+            sound = self._excerpt(self._pick("noise", noise), length, 0.4)
+            echoes = random.random() < (0.6 if noise == "indoor" else 0.3)
+            mix += at_level(in_a_room(sound, random) if echoes else sound, under)
         if random.random() < 0.75:
             mix = through_a_channel(mix, random)
         return at_level(mix, -20), Content(tuple(s.label for s in speakers), has_music, noise)
@@ -95,27 +99,29 @@ class Mixer:
         turns = max(len(speakers), round(said / RATE / random.uniform(2.5, 7)))
         ends = np.cumsum(random.uniform(0.6, 1.4, turns))
         lengths = np.diff(np.rint(ends / ends[-1] * said).astype(int), prepend=0)
-        # Few of the women at hand have low voices, so they are slowed more often than hastened.
-        speeds = [random.uniform(0.86, 1.04 if s.label == "female" else 1.12) for s in speakers]
-        order = [turn % len(speakers) for turn in range(turns)]
+        voices = [self._voice(speaker) for speaker in speakers]
         speech = np.hstack(
-            [
-                self._turn(speakers[n], speeds[n], size)
-                for n, size in zip(order, lengths, strict=True)
-            ]
+            [self._turn(*voices[n % len(voices)], size) for n, size in enumerate(lengths)]
         )
         before = random.integers(length - said + 1)
         speech = np.pad(speech, (before, length - said - before))
         return in_a_room(speech, random) if random.random() < 0.45 else speech
 
-    def _turn(self, speaker: Source, speed: float, length: int) -> Samples:
+    def _voice(self, speaker: Source) -> tuple[Source, float, float | None]:
+        """With a speed and, at times, a change of pitch towards that of the other sex."""
+        random = self._random
+        pitch = random.uniform(*_PITCHES[speaker.label]) if random.random() < 0.3 else None
+        return speaker, random.uniform(0.93, 1.07), pitch
+
+    def _turn(self, speaker: Source, speed: float, pitch: float | None, length: int) -> Samples:
         pieces: list[Samples] = []
         pause = self._random.uniform(0.05, 0.8)
         while sum(map(len, pieces)) < length:
             phrases = _phrases(self._take(speaker))
             phrase = at_speed(phrases[self._random.integers(len(phrases))], speed)
             pieces.append(np.pad(phrase, (0, round(self._random.uniform(0, pause) * RATE))))
-        return at_level(np.hstack(pieces)[:length], self._random.uniform(-3, 3))
+        turn = np.hstack(pieces)[:length]
+        return at_level(at_pitch(turn, pitch) if pitch else turn, self._random.uniform(-3, 3))
 
 
 def _phrases(take: Samples) -> list[Samples]:

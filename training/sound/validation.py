@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.common import print_table
-from benchmarks.concepts_by_sound import hear_clips, print_untaught
+from benchmarks.concepts_by_sound import print_untaught
+from benchmarks.sound_clips import hear_clips
 from training.sound.fitting import Example, fit_hearing
 from training.sound.sources import FOLDS, Source
 from vire.analysis.sound.hearing import NAMES

@@ -1,6 +1,5 @@
 """The built-in sound concepts of a shot, as log-odds."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 from vire.analysis.sound.features.rows import standard_scores
 from vire.analysis.sound.features.shots import ShotSound
 from vire.analysis.sound.features.stretch import Stretch
-from vire.analysis.sound.gaussian import Model, log_ratio
+from vire.analysis.sound.gaussian import Model
 from vire.analysis.sound.voices import seconds_of_talk, sex_cues, turn_cues, voice_inputs
 
 KINDS = ("speech", "music", "outdoor-sound", "sport-sound", "vehicle-sound")
@@ -23,6 +22,8 @@ _FAINT_DB = -68.0
 _FAINTER_THAN_AROUND_DB = 48.0
 _DB_PER_UNIT = 2.5
 _SHORTEST_MONOLOGUE = 4.5
+_SECONDS_FOR_TURNS = 12.0
+_LEAST_VOICE = 0.42
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,17 @@ class Hearing:
     sexes: Model
     """A line from `sex_cues` to whether a woman speaks, and one to whether a man does."""
     turns: Model
-    """A Gaussian classifier from `turn_cues` to whether one person speaks, not several."""
+    """A line from `turn_cues` to whether one person speaks, not several."""
 
     def log_odds(self, shot: ShotSound) -> np.ndarray:
         """In the order of `NAMES`."""
         if shot.is_silent:
             return np.where(np.array(NAMES) == "silence", _CERTAIN, -_CERTAIN)
         kinds = run_network(self.kinds, standard_scores(shot.row))
+        # Cries and grunts glide as speech does, so the voice detector must agree.
+        kinds[0] = _both(kinds[0], 14 * (shot.stretch.surest_voice - _LEAST_VOICE))
         speech, music = kinds[:2]
-        sexes = sex_cues(self.votes(shot.stretch)) @ self.sexes["slopes"] + self.sexes["constants"]
+        sexes = _line(self.sexes, sex_cues(self.votes(shot.stretch)))
         heard = [*kinds, *_both(speech, sexes), _both(speech, self._monologue(shot, speech))]
         silence = _silence(shot, max(speech, music))
         return np.append(np.minimum(heard, -silence), silence)
@@ -51,21 +54,23 @@ class Hearing:
         return run_network(self.voice, voice_inputs(stretch))[:, 0]
 
     def one_speaker(self, stretch: Stretch) -> float:
-        cues = (turn_cues(stretch, self.votes(stretch)) - self.turns["mean"]) / self.turns["spread"]
-        ratio = np.arcsinh(log_ratio(self.turns, cues[self.turns["features"]]))
-        return float(np.polyval(self.turns["calibration"], ratio))
+        return float(_line(self.turns, turn_cues(stretch, self.votes(stretch)))[0])
 
     def _monologue(self, shot: ShotSound, speech: float) -> float:
         """A cutaway is too short to tell, so the talk is followed beyond the shot."""
         long_enough = 1.5 * (seconds_of_talk(shot.around, shot.own) - _SHORTEST_MONOLOGUE)
         if min(long_enough, speech) < -4:
             return long_enough
-        return float(_both(long_enough, self.one_speaker(Stretch(shot.around))))
+        return float(_both(long_enough, self.one_speaker(shot.widened(_SECONDS_FOR_TURNS))))
 
 
 def run_network(network: Model, inputs: np.ndarray) -> np.ndarray:
     hidden = np.maximum(inputs @ network["first"] + network["first_bias"], 0)
     return hidden @ network["last"] + network["last_bias"]
+
+
+def _line(model: Model, cues: np.ndarray) -> np.ndarray:
+    return cues @ model["slopes"] + model["constants"]
 
 
 def _silence(shot: ShotSound, speech_or_music: float) -> float:
@@ -80,14 +85,9 @@ def _both(first: float, second: np.ndarray | float) -> np.ndarray:
     return -np.logaddexp(np.logaddexp(-first, -second), -first - second)
 
 
-def flatten(hearing: Hearing) -> dict[str, np.ndarray]:
-    """As `WEIGHTS` holds it."""
-    parts: Mapping[str, Model] = vars(hearing)
-    return {f"{part}.{name}": array for part in parts for name, array in parts[part].items()}
-
-
 @cache
 def built_in_hearing() -> Hearing:
+    """`WEIGHTS` holds each array under the name of its part and its own, with a dot between."""
     parts: dict[str, Model] = {}
     with np.load(WEIGHTS) as arrays:
         for key in arrays:

@@ -41,22 +41,35 @@ def sex_cues(votes: np.ndarray) -> np.ndarray:
 
 
 def turn_cues(stretch: Stretch, votes: np.ndarray) -> np.ndarray:
-    """How far the voice differs from phrase to phrase; the first three are the paper's."""
+    """How far the voice differs from phrase to phrase, in timbre, pitch and sex."""
     spoken = is_spoken(stretch)
     cepstra, octaves = stretch.cepstra[spoken], np.log2(stretch.frames["pitch"][spoken])
-    timbres = _running_means(cepstra[:, 1:] - cepstra[:, 1:].sum(axis=0) / max(len(cepstra), 1))
-    pitches = _running_means((octaves - quantiles(octaves, 0.5)).clip(-1, 1))
     sexes = _running_means(np.tanh(votes / 2))
     cues = [
         *voice_changes(cepstra),
+        *_drift(cepstra[:, 1:]),
+        *_drift(stretch.bands[spoken] - stretch.level[spoken, None]),
         deviation(octaves),
-        deviation(pitches),
+        deviation(_running_means((octaves - quantiles(octaves, 0.5)).clip(-1, 1))),
         deviation(sexes),
         1.05 - abs(mean(sexes)),
-        *np.sqrt(np.square(timbres).mean(axis=0).reshape(-1, 3).sum(axis=1)),
         len(octaves) / PER_SECOND,
     ]
     return np.log(np.array(cues) + 0.02)
+
+
+def _drift(rows: np.ndarray) -> tuple[float, float]:
+    """The variance between phrases, where it is the greatest share of that between frames.
+
+    Also its part in the whole: a second speaker moves the voice in one direction, words in many.
+    """
+    count = max(len(rows), 1)
+    centred = rows - rows.sum(axis=0) / count
+    phrases = _running_means(centred)
+    between, whole = phrases.T @ phrases / len(phrases), centred.T @ centred / count
+    whitening = np.linalg.inv(np.linalg.cholesky(whole + np.eye(len(whole))))
+    shares = np.linalg.eigvalsh(whitening @ between @ whitening.T)
+    return shares[-1], shares[-1] / (shares.sum() + 1e-6)
 
 
 def seconds_of_talk(frames: np.ndarray, own: slice) -> float:

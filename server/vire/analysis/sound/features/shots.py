@@ -11,7 +11,7 @@ from vire.analysis.sound.features.rows import WIDTH, measure, quantise
 from vire.analysis.sound.features.stretch import Stretch
 
 _AROUND = round(6 * PER_SECOND)
-_SHORTEST = round(2 * PER_SECOND)
+_SHORTEST = 2.0
 
 Block = tuple[int, np.ndarray]
 """The number of the first frame, and the frames."""
@@ -34,7 +34,10 @@ class ShotSound:
     @cached_property
     def stretch(self) -> Stretch:
         """The shot, widened if it is too short to judge. A silent shot has none."""
-        margin = max(0, _SHORTEST - (self.own.stop - self.own.start)) // 2
+        return self.widened(_SHORTEST)
+
+    def widened(self, seconds: float) -> Stretch:
+        margin = max(0, round(seconds * PER_SECOND) - (self.own.stop - self.own.start)) // 2
         return Stretch(self.around[max(0, self.own.start - margin) : self.own.stop + margin])
 
     @cached_property

@@ -5,12 +5,13 @@ from functools import cached_property
 import numpy as np
 from scipy import fft
 
-from vire.analysis.sound.features.frames import BANDS, is_voiced
+from vire.analysis.sound.features.frames import BANDS, PER_SECOND, is_voiced
 from vire.analysis.sound.passages import Samples
 
 DEPTH = 60.0
 """Decibels under the loudest frame, past which there is taken to be nothing."""
 _PROMINENT = 30.0
+_WORD = round(0.4 * PER_SECOND)
 _COSINES = fft.dct(np.eye(BANDS, dtype=np.float32), norm="ortho")[:, :13]
 
 
@@ -40,6 +41,11 @@ class Stretch:
     def octaves(self) -> Samples:
         """The pitch of the voiced frames, from 160 Hz."""
         return np.log2(self.frames["pitch"][self.voiced] / 160)
+
+    @cached_property
+    def surest_voice(self) -> float:
+        """The likelihood of a voice in the likeliest frames, as many as a word takes."""
+        return mean(np.sort(self.frames["voice"])[-_WORD:])
 
 
 def quantiles(values: np.ndarray, *shares: float) -> np.ndarray:

@@ -109,5 +109,4 @@ def _tones(stretch: Stretch) -> list:
 
 def _voice(stretch: Stretch) -> list:
     voice = stretch.frames["voice"]
-    surest = np.sort(voice)[-round(0.4 * PER_SECOND) :]
-    return [np.sqrt(mean(voice)), mean(voice[stretch.prominent] > 0.7), mean(surest)]
+    return [np.sqrt(mean(voice)), mean(voice[stretch.prominent] > 0.7), stretch.surest_voice]

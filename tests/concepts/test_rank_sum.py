@@ -25,8 +25,14 @@ def test_every_fused_concept_has_both_its_halves():
     assert {name for name, _ in sound.FUSED.values()} <= set(sound.NAMES)
 
 
-def test_a_talking_face_passes_a_silent_one():
-    assert fused([0.9, 0.7, 0.1], [0.01, 0.9, 0.2], 1) == pytest.approx([0.7, 0.9, 0.1], abs=0.01)
+def test_a_monologue_needs_both_a_face_and_a_voice():
+    silent_face, talking_face, narrated_view = fused([0.9, 0.7, 0.1], [0.01, 0.8, 0.9], 1)
+    assert talking_face > PRESENT > narrated_view > silent_face
+
+
+def test_sound_decides_between_shots_that_look_much_alike():
+    found = fused([0.9, 0.8, 0.7, 0.6], [0.1, 0.9, 0.5, 0.6], 0.5)
+    assert found == pytest.approx([0.8, 0.9, 0.7, 0.6], abs=0.015)
 
 
 def test_a_missing_half_leaves_the_other():
@@ -46,14 +52,14 @@ def test_a_silent_or_dubbed_shot_stays_what_the_picture_says(both, weight):
     assert np.array_equal(found >= PRESENT, both[0] >= PRESENT)
 
 
-@given(pairs(), st.sampled_from([0.5, 1]))
+@given(pairs(), st.sampled_from([0.2, 0.9]))
 def test_sound_that_is_all_alike_changes_nothing(both, weight):
     assert np.array_equal(fuse(both[0], np.full_like(both[1], 0.01), weight), both[0])
 
 
-@given(st.one_of(st.tuples(pairs(), st.just(1)), st.tuples(pairs(128, 159), st.just(0.25))))
-def test_the_order_is_the_rank_sums_and_the_values_are_the_pictures(case):
-    (seen, heard), weight = case
+@given(pairs(128, 159), st.sampled_from([0.25, 0.75]))
+def test_the_order_is_the_rank_sums_and_the_values_are_the_pictures(both, weight):
+    seen, heard = both
     seen_rank, heard_rank = (np.sign(v[:, None] - v).sum(axis=1) for v in (seen, heard))
     sums, found = seen_rank + weight * heard_rank, fuse(seen, heard, weight)
     assert not ((sums[:, None] > sums) & (found[:, None] < found)).any()

@@ -40,7 +40,7 @@ def man(data):
 
 @pytest.fixture
 def music(data):
-    return mono(data / "clips" / "sintel-trailer.webm", 24, 36)
+    return mono(data / "clips" / "caminandes-llama.webm", 4, 16)
 
 
 @pytest.mark.parametrize("decibels", [-30, 0, 10])
@@ -49,7 +49,7 @@ def test_a_woman_a_man_and_music_at_any_level(hear, woman, man, music, decibels)
     first, second, third = hear(track, cuts=[0, 12, 24, 36])
     assert first == {"speech", "female-speech", "monologue"}
     assert second & SPOKEN == {"speech", "male-speech", "monologue"}
-    assert "music" in third - SPOKEN
+    assert "music" in third
     assert not third & SPOKEN
 
 

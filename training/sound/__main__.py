@@ -12,6 +12,7 @@ from training.sound.sources import FOLDS, PACKAGES, Source, find_sources
 from training.sound.validation import cross_validate
 from vire.analysis.sound.features import rows
 from vire.analysis.sound.features.frames import measure_frames
+from vire.analysis.sound.features.measuring import measure
 from vire.analysis.sound.features.shots import ShotSound
 from vire.analysis.sound.hearing import WEIGHTS, Hearing
 from vire.analysis.sound.passages import Samples
@@ -19,6 +20,7 @@ from vire.models.speech.quick_voice import hear_voice
 
 _SHOTS_PER_FOLD = 1500
 _TALKS_PER_FOLD = 250
+_DRONES_PER_FOLD = 50
 _EVERYDAY_ROWS = 100
 
 
@@ -26,6 +28,8 @@ def make_examples(sources: Sequence[Source]) -> tuple[list[Example], list[Exampl
     """Shots of any content, and longer talks."""
     shots, talks = [], []
     for fold in range(FOLDS):
+        drones = Mixer([], np.random.default_rng(FOLDS + fold))
+        shots += [_example(*drones.drone(), fold) for _ in range(_DRONES_PER_FOLD)]
         mixer = Mixer([s for s in sources if s.fold == fold], np.random.default_rng(fold))
         shots += [_example(*mixer.shot(), fold) for _ in range(_SHOTS_PER_FOLD)]
         talks += [_example(*mixer.talk(), fold) for _ in range(_TALKS_PER_FOLD)]
@@ -38,7 +42,7 @@ def _example(samples: Samples, content: Content, fold: int) -> Example:
 
 
 def fit_scales(shots: Sequence[Example]) -> None:
-    measures = np.array([rows.measure(shot.sound.stretch) for shot in shots], np.float32)
+    measures = np.array([measure(shot.sound.stretch) for shot in shots], np.float32)
     mean, deviation = measures.mean(axis=0), measures.std(axis=0)
     np.savez(rows.SCALES, mean=mean, deviation=deviation)
     everyday = rows.quantise(measures[:: len(measures) // _EVERYDAY_ROWS])

@@ -49,12 +49,16 @@ def hiss(length: int, random: Generator) -> Samples:
     slope = random.uniform(-7, 0) * (_KNOTS - _KNOTS[0]) + random.normal(0, 3, len(_KNOTS))
     noise = at_level(_filtered(random.standard_normal(length, np.float32), slope, 20, 9000), 0)
     if random.random() < 0.25:
-        hertz = random.choice([50, 60, 100, 120, 440, 1000, random.uniform(80, 2000)])
-        period = np.arange(RATE) * (2 * np.pi * round(hertz) / RATE)
-        count = min(random.integers(1, 12), int(7000 / hertz))
-        hum = sum(random.random() / n * np.sin(n * period) for n in range(1, count + 1))
-        noise += at_level(np.resize(hum, length).astype(np.float32), random.uniform(-10, 30))
+        noise += at_level(hum(length, random, 12), random.uniform(-10, 30))
     return noise
+
+
+def hum(length: int, random: Generator, most_harmonics: int) -> Samples:
+    hertz = random.choice([50, 60, 100, 120, 440, 1000, random.uniform(80, 2000)])
+    period = np.arange(RATE) * (2 * np.pi * round(hertz) / RATE)
+    count = min(random.integers(1, most_harmonics), int(7000 / hertz))
+    second = sum(random.random() / n * np.sin(n * period) for n in range(1, count + 1))
+    return np.resize(second, length).astype(np.float32)
 
 
 def _filtered(samples: Samples, decibels: np.ndarray, low: float, high: float) -> Samples:

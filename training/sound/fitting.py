@@ -12,7 +12,8 @@ from training.sound.network import fit_network
 from vire.analysis.sound.features.rows import standard_scores
 from vire.analysis.sound.features.shots import ShotSound
 from vire.analysis.sound.gaussian import Model
-from vire.analysis.sound.hearing import KINDS, Hearing
+from vire.analysis.sound.hearing import Hearing
+from vire.analysis.sound.names import KINDS
 from vire.analysis.sound.voices import sex_cues, turn_cues, voice_inputs
 
 SEXES = ("female", "male")
@@ -21,6 +22,8 @@ _OUTDOORS = {"outdoor": 1, "vehicle": 1, "machine": np.nan, "crowd": np.nan, "un
 _VEHICLES = {"vehicle": 1, "machine": np.nan}
 # New voices are harder than those that were learnt, so the log-odds are drawn in.
 _MODESTY = 0.75
+# The talks are half and half. Unbroken talk in footage is taken to be one person's more often.
+_ODDS_OF_ONE_SPEAKER = 1.5
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,8 @@ def _fit_sexes(hearing: Hearing, shots: Sequence[Example]) -> Model:
 def _fit_turns(hearing: Hearing, talks: Sequence[Example]) -> Model:
     stretches = [talk.sound.stretch for talk in talks]
     cues = np.array([turn_cues(stretch, hearing.votes(stretch)) for stretch in stretches])
-    return _fit_lines(cues, [[len(talk.content.speakers) == 1 for talk in talks]])
+    line = _fit_lines(cues, [[len(talk.content.speakers) == 1 for talk in talks]])
+    return {**line, "constants": line["constants"] + np.log(_ODDS_OF_ONE_SPEAKER)}
 
 
 def _fit_lines(cues: np.ndarray, truths: Sequence[Sequence[float]]) -> Model:

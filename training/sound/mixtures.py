@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from training.sound.effects import at_level, at_speed, hiss, in_a_room, through_a_channel
+from training.sound.effects import at_level, at_speed, hiss, hum, in_a_room, through_a_channel
 from training.sound.pitch import at_pitch
 from training.sound.sources import Source
 from vire.analysis.sound.passages import RATE, Samples
@@ -40,6 +40,15 @@ class Mixer:
         """A monologue or a conversation."""
         speakers = self._speakers(self._random.integers(1, 3))
         return self._mixed(round(RATE * self._random.uniform(8, 18)), speakers, part=False)
+
+    def drone(self) -> tuple[Samples, Content]:
+        """A bad cable or a test tone: as steady as a note, and no music."""
+        random = self._random
+        length = round(RATE * random.uniform(2, 6))
+        speed = 2 ** random.uniform(0, 1.5) if random.random() < 0.5 else 1
+        tone = at_speed(hum(3 * length, random, 60), speed)[:length]
+        mix = at_level(tone, 0) + at_level(hiss(length, random), random.uniform(-90, 0))
+        return at_level(mix, -20), Content((), False, None)
 
     def _mixed(self, length: int, speakers: list[Source], part: bool) -> tuple[Samples, Content]:
         random = self._random

@@ -11,7 +11,7 @@ from benchmarks.concepts_by_sound import print_untaught
 from benchmarks.sound_clips import hear_clips
 from training.sound.fitting import Example, fit_hearing
 from training.sound.sources import FOLDS, Source
-from vire.analysis.sound.hearing import NAMES
+from vire.analysis.sound.names import NAMES
 
 
 def cross_validate(

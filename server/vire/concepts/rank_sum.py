@@ -9,27 +9,30 @@ from vire.analysis.confidence import from_bytes, to_bytes
 
 _LEVELS = 256
 _MISSING = _LEVELS
-# Sound is often dubbed, or absent. Where it weighs less than the picture, it reorders only
-# shots that the picture puts within this many levels (of odds, a factor of 25), and on the
-# same side of an even chance.
+# Over a whole library, a rare concept's shots would be scattered by sound that was dubbed or is
+# merely unrelated. So ranks are counted among shots that the picture puts within this many
+# levels (of odds, a factor of 25), and on the same side of an even chance.
 _BAND = 32
 
 
 def fuse(picture: np.ndarray, sound: np.ndarray, weight: float) -> np.ndarray:
     """The picture's own confidences, handed out again in the order of the rank sum.
 
-    NaN is a missing confidence. A shot that has only one of the two keeps it, except that at a
-    `weight` of 0 the sound says nothing at all.
+    NaN is a missing confidence, and a shot that has only one of the two keeps it. At a `weight`
+    of 0 the sound says nothing at all. From 1 on it is needed too: where it is against the
+    concept, the confidence is scaled down by its odds.
     """
     if weight <= 0:
         return picture.astype(np.float32)
     pairs = _levels(picture) * (_LEVELS + 1) + _levels(sound)
     counts = np.bincount(pairs, minlength=(_LEVELS + 1) ** 2).reshape(_LEVELS + 1, -1)
     table = np.full(counts.shape, np.nan, np.float32)
-    band = _BAND if weight < 1 else _LEVELS
-    for low in range(0, _LEVELS, band):
-        cells = slice(low, low + band), slice(_LEVELS)
+    for low in range(0, _LEVELS, _BAND):
+        cells = slice(low, low + _BAND), slice(_LEVELS)
         table[cells] = from_bytes(low + _handed_out(counts[cells], weight))
+    if weight >= 1:
+        heard = from_bytes(np.arange(_LEVELS))
+        table[:, :_LEVELS] *= np.minimum(1, heard / (1 - heard))
     fused = table.take(pairs)
     # fmax passes over NaN.
     return np.where(np.isnan(fused), np.fmax(picture, sound), fused).astype(np.float32, copy=False)

@@ -1,15 +1,16 @@
 """The built-in concepts that are heard, and how they join those that are seen."""
 
-from vire.analysis.sound import hearing
+from vire.analysis.sound import names
 
-NAMES = hearing.NAMES
+NAMES = names.NAMES
 """The columns of SOUND_CONCEPTS."""
 
 FUSED: dict[str, tuple[str, float]] = {
     "outdoors": ("outdoor-sound", 0.3),
     "news-subject-monologue": ("monologue", 1.0),
-    "sporting-event": ("sport-sound", 0.3),
+    "sporting-event": ("sport-sound", 0.5),
     "car-truck-bus": ("vehicle-sound", 0.3),
+    # The paper's choice. Music tells violence no better than chance.
     "physical-violence": ("music", 0.0),
 }
 """A picture concept's sound concept, and the weight of its rank beside the picture's 1."""

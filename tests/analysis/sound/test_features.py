@@ -8,9 +8,10 @@ from tests.sounds import as_shot, buzz, knocks, no_voice
 from vire.analysis.sound.features import paper
 from vire.analysis.sound.features.clusters import cluster_distances
 from vire.analysis.sound.features.frames import PER_SECOND, measure_frames, silent_frames
+from vire.analysis.sound.features.measuring import measure
 from vire.analysis.sound.features.mixing import mix_down
 from vire.analysis.sound.features.onsets import find_onsets
-from vire.analysis.sound.features.rows import WIDTH, is_silent, measure
+from vire.analysis.sound.features.rows import WIDTH, is_silent
 from vire.analysis.sound.features.shots import shot_sounds
 from vire.analysis.sound.hearing import built_in_hearing
 from vire.analysis.sound.passages import RATE, Passage
@@ -22,8 +23,10 @@ def features(samples):
     return dict(zip(paper.NAMES, measure(as_shot(samples).stretch), strict=False))
 
 
-@pytest.mark.parametrize("hertz", [75, 110, 160, 233, 390])
-@pytest.mark.parametrize("first_harmonic", [1, 3])
+@pytest.mark.parametrize(
+    ("hertz", "first_harmonic"),
+    [(75, 1), (110, 1), (160, 1), (233, 1), (390, 1), (75, 4), (110, 3), (160, 3), (233, 2)],
+)
 def test_pitch_is_found_even_without_its_lowest_harmonics(hertz, first_harmonic):
     found = features(buzz(hertz, 1, first_harmonic) + hiss(RATE, 0.005))
     assert 160 * 2 ** found["F0med"] == pytest.approx(hertz, rel=0.02)

@@ -7,8 +7,7 @@ import numpy as np
 
 from vire.analysis.kernel import kernel
 from vire.analysis.sound.features.rows import CENTRE, UNIT, WIDTH, standard_scores
-
-Model = dict[str, np.ndarray]
+from vire.analysis.sound.gaussian import Model
 
 # Each one costs a scan of the library.
 _MOST_POSITIVE_LANDMARKS = 8

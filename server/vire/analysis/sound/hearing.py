@@ -10,11 +10,9 @@ from vire.analysis.sound.features.rows import standard_scores
 from vire.analysis.sound.features.shots import ShotSound
 from vire.analysis.sound.features.stretch import Stretch
 from vire.analysis.sound.gaussian import Model
+from vire.analysis.sound.names import NAMES
 from vire.analysis.sound.voices import seconds_of_talk, sex_cues, turn_cues, voice_inputs
 
-KINDS = ("speech", "music", "outdoor-sound", "sport-sound", "vehicle-sound")
-"""What the discriminator tells from a shot's row. Any of them may be heard together."""
-NAMES = (*KINDS, "female-speech", "male-speech", "monologue", "silence")
 WEIGHTS = Path(__file__).with_name("hearing.npz")
 
 _CERTAIN = 13.0

@@ -11,7 +11,7 @@ METHODS = ("discriminant", "gaussian")
 """The first is the default. The second is the paper's."""
 
 _SELECTED = 8
-_SURE = 12.0
+_LOWEST = np.float32(-13)
 _ROWS_AT_ONCE = 8192
 # A model flatters its own examples. New ones score as if this many had been ordinary rows.
 _FLATTERY = 1.6
@@ -41,7 +41,7 @@ def log_odds(model: Model, rows: np.ndarray) -> np.ndarray:
     slope, threshold = model["calibration"]
     odds = slope * (_scores(model, rows) - threshold)
     odds[is_silent(rows)] = -np.inf
-    return np.maximum(odds, np.float32(-_SURE - 1))
+    return np.maximum(odds, _LOWEST)
 
 
 def _audible(rows: np.ndarray) -> np.ndarray:

@@ -5,23 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from vire.analysis.sound.features.onsets import find_onsets
-from vire.analysis.sound.features.paper import paper_features
-from vire.analysis.sound.features.stretch import Stretch
-from vire.analysis.sound.features.texture import texture_features
-
 WIDTH = 128
 SCALES = Path(__file__).with_name("scales.npz")
 """Made by `training.sound`. Stored rows and taught concepts depend on it."""
 CENTRE = 128
 UNIT = 32
 """Steps of a byte in one standard deviation of everyday sound."""
-
-
-def measure(stretch: Stretch) -> np.ndarray:
-    """The paper's features come first."""
-    onsets = find_onsets(stretch.bands)
-    return np.hstack([paper_features(stretch, onsets), texture_features(stretch, onsets)])
 
 
 def quantise(measures: np.ndarray) -> np.ndarray:

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from vire.analysis.sound.features.frames import NOTHING, PER_SECOND, silent_frames
-from vire.analysis.sound.features.rows import WIDTH, measure, quantise
+from vire.analysis.sound.features.measuring import measure
+from vire.analysis.sound.features.rows import WIDTH, quantise
 from vire.analysis.sound.features.stretch import Stretch
 
 _AROUND = round(6 * PER_SECOND)

@@ -80,8 +80,8 @@ def _gaussian(
 ) -> np.ndarray:
     rows, ratios = standard_scores(clips.rows), np.zeros(len(truth))
     for known, new in StratifiedGroupKFold(3).split(rows, truth, clips.origins):
-        classes = [rows[known][(learnt & (truth == wanted))[known]] for wanted in (True, False)]
-        model = fit_gaussian(classes[0], classes[1], features or select_features(*classes, 8))
+        ours, theirs = (rows[known][(learnt & side)[known]] for side in (truth, ~truth))
+        model = fit_gaussian(ours, theirs, features or select_features(ours, theirs, 8))
         ratios[new] = log_ratio(model, rows[new][:, model["features"]])
     return ratios
 

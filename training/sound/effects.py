@@ -56,7 +56,7 @@ def hiss(length: int, random: Generator) -> Samples:
 def hum(length: int, random: Generator, most_harmonics: int) -> Samples:
     hertz = random.choice([50, 60, 100, 120, 440, 1000, random.uniform(80, 2000)])
     period = np.arange(RATE) * (2 * np.pi * round(hertz) / RATE)
-    count = min(random.integers(1, most_harmonics), int(7000 / hertz))
+    count = min(int(random.integers(1, most_harmonics)), int(7000 / hertz))
     second = sum(random.random() / n * np.sin(n * period) for n in range(1, count + 1))
     return np.resize(second, length).astype(np.float32)
 

@@ -38,7 +38,7 @@ class Mixer:
 
     def talk(self) -> tuple[Samples, Content]:
         """A monologue or a conversation."""
-        speakers = self._speakers(self._random.integers(1, 3))
+        speakers = self._speakers(int(self._random.integers(1, 3)))
         return self._mixed(round(RATE * self._random.uniform(8, 18)), speakers, part=False)
 
     def drone(self) -> tuple[Samples, Content]:

@@ -20,7 +20,7 @@ def at_pitch(samples: Samples, factor: float) -> Samples:
     changed = np.zeros_like(source)
     place = 0.0
     while place < len(samples):
-        n = min(np.searchsorted(marks, place), len(marks) - 1)
+        n = min(int(np.searchsorted(marks, place)), len(marks) - 1)
         step = periods[n] / factor if voiced[n] else periods[n]
         half, to = int(min(periods[n], 1.2 * step)), margin + int(place if voiced[n] else marks[n])
         grain = source[margin + marks[n] - half : margin + marks[n] + half]

@@ -23,7 +23,8 @@ _TINY = np.float32(1e-20)
 
 def at_low_rate(samples: Samples) -> Samples:
     padded = np.pad(samples, len(_LOW_PASS) // 2, "edge")
-    return sum(tap * padded[n : n + len(samples) : 2] for n, tap in enumerate(_LOW_PASS) if tap)
+    terms = [tap * padded[n : n + len(samples) : 2] for n, tap in enumerate(_LOW_PASS) if tap]
+    return sum(terms[1:], terms[0])
 
 
 def magnitudes(samples: Samples, window: int, step: int, size: int) -> Samples:

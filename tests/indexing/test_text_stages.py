@@ -14,7 +14,7 @@ def test_text_on_screen_is_found_at_its_time(index, tmp_path):
     cv2.putText(slide, "Quarterly harvest", (60, 180), cv2.FONT_HERSHEY_SIMPLEX, 1.5, (0, 0, 0), 3)
     write_video(tmp_path / "talk.mp4", take(texture(1, (640, 360)), 75) + take(slide, 75))
     assert "screen-text" not in index(tmp_path)
-    assert index(tmp_path, queues=QUEUES) == ["screen-text", "speech"]
+    assert index(tmp_path, queues=QUEUES) == ["screen-text", "sound", "speech"]
     hit = index.search(words="harvest", words_in="screen")[0]
     assert (hit.start, hit.match.text) == (3, "Quarterly harvest")
     assert index.search(words="harvest", words_in="speech") == []

@@ -43,3 +43,10 @@ def test_piped_hits_become_a_folder_of_clips(room, vire, tmp_path):
 def test_scenes_are_found_by_the_files_path(room, vire):
     printed = vire("export", "--scenes", room.folder / TAPE, "-f", "vtt", "-o", "-").stdout
     assert printed == room.export("vtt", video=room.videos[TAPE])
+
+
+def test_a_search_is_exported_beside_a_running_server(sample_server):
+    arguments = "--search", "a blue square", "--limit=2", "-f", "json", "-o", "-"
+    written = json.loads(sample_server.vire("export", *arguments).stdout)
+    assert (written["title"], len(written["clips"])) == ("a blue square", 2)
+    assert (written["clips"][0]["name"], written["clips"][0]["first_frame"]) == ("shapes.mp4", 50)

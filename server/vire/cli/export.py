@@ -105,10 +105,11 @@ def _shots_in(results: dict[str, Any]) -> list[Any]:
 
 def _found_shots(text: str, limit: int) -> list[Any]:
     """A running server has the networks loaded already."""
-    from vire.cli.asking import answer
+    from vire.cli.rest import opened_api
 
-    if shots := _shots_in(answer({"text": text, "limit": limit})):
-        return shots
+    with opened_api() as api:
+        if shots := _shots_in(api.ask("POST", "/search", {"text": text, "limit": limit})):
+            return shots
     raise VireError("The search has no hits.")
 
 

@@ -161,7 +161,7 @@ def test_a_marked_range_or_else_the_shot_is_collected(page, server):
     page.add_init_script(f"localStorage.setItem('collection', {made['id']})")
     paused_at(page, server, "plain.mp4", "&at=2.4")
     press(page, "i", "ArrowRight", "ArrowRight", "o")
-    expect(page.locator("#marked")).to_have_text("0.1 s")
+    expect(page.locator("#marked")).to_have_text("00:00:00:03")
     assert_accessible(page)
     for keys in (["c"], ["x", "c"], ["o", "c"]):
         with page.expect_response(lambda r: r.url.endswith("/clips") and r.status == 201):

@@ -87,6 +87,7 @@ def pitches(data):
         ("late.ts", "mpeg2video", {"late": 7}),
         ("late.mkv", "libx264", {"late": 3, "tracks": [(0, 9, [440])], "sound": "ac3"}),
         ("plain.mpg", "mpeg1video", {}),
+        ("hevc.mp4", "libx265", {"options": {"preset": "ultrafast", "g": "60"}}),
         ("plain.avi", "mpeg4", {}),
         ("reordered.avi", "libx264", {}),
         ("bare.h264", "libx264", {}),
@@ -115,10 +116,10 @@ def test_a_varying_rate_is_kept_and_a_held_picture_leaves_no_gap(tmp_path):
     assert frame_times(path, request_for(path, 2.1)) == [1.04, 3.2]
 
 
-def test_following_pieces_need_no_seek(tmp_path, decoded_frames):
+def test_the_run_up_is_hurried_and_following_pieces_need_none(tmp_path, decoded_frames):
     path = write_numbered(tmp_path / "a.mkv", options={"g": "999", "sc_threshold": "0"})
-    assert numbers(converted(path, 1, 2, 4, 5)[1]) == [*range(25, 75), *range(100, 150)]
-    assert len(decoded_frames) == 150
+    assert numbers(converted(path, 2, 3, 5)[1]) == [*range(50, 100), *range(125, 150)]
+    assert len(decoded_frames) < 140
 
 
 @pytest.mark.parametrize("name", ["long.ts", "long.mpg", "long.avi"])

@@ -39,6 +39,11 @@ def test_a_strip_is_spread_over_its_shot_and_holds_nothing_else(tmp_path, name, 
         assert np.abs(shown - aimed).max() <= max(3, count / 20)
 
 
+def test_with_few_frames_every_one_is_used(tmp_path):
+    path = write_numbered(tmp_path / "slow.mp4", ticks=range(0, 240, 8))
+    assert {number_in(frame) for frame in frames_of(path, 3.2, 4.8)} == {10, 11, 12, 13, 14}
+
+
 def test_decoding_is_bounded_however_far_apart_the_keyframes_are(tmp_path, monkeypatch):
     path = write_numbered(tmp_path / "a.mp4", **ONE_KEYFRAME)
     monkeypatch.setattr(strips, "_MOST_PIXELS", 60 * 320 * 180)

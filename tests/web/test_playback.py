@@ -1,12 +1,16 @@
 import io
+import os
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import av
 import cv2
+import httpx2
 import numpy as np
 import psutil
 import pytest
 
-from tests.commands import is_gone
+from tests.commands import is_gone, wait_for
 from tests.footage import texture
 from vire.web.routes.playback import _MEDIA_TYPES
 
@@ -46,17 +50,35 @@ def decoders_of(server):
     return [c for c in children if not is_gone(c) and "vire.media.decoder" in c.cmdline()]
 
 
-def test_what_is_cached_needs_no_decoder(sample_server):
-    made = fetch(sample_server, "old.avi", "pieces/1").content
-    stopped = decoders_of(sample_server)
-    assert stopped
-    for child in stopped:
+@contextmanager
+def decoders_held(server):
+    wait_for(lambda: len(decoders_of(server)) >= 2)
+    held = decoders_of(server)
+    for child in held:
         child.suspend()
     try:
-        assert fetch(sample_server, "old.avi", "pieces/1", timeout=20).content == made
+        yield
     finally:
-        for child in stopped:
+        for child in held:
             child.resume()
+
+
+def test_what_is_cached_needs_no_decoder(sample_server):
+    made = fetch(sample_server, "old.avi", "pieces/1").content
+    with decoders_held(sample_server):
+        assert fetch(sample_server, "old.avi", "pieces/1", timeout=20).content == made
+
+
+def test_previews_that_nobody_waits_for_any_more_are_not_made(sample_server):
+    cache = Path(os.environ["VIRE_LIBRARY"], "playback")
+    *left, last = [f"/shots/{shot['id']}/preview" for shot in sample_server.shots("textures.mp4")]
+    before = set(cache.glob("*"))
+    with decoders_held(sample_server):
+        for address in left:
+            with suppress(httpx2.TimeoutException):
+                sample_server.api.get(address, timeout=0.1)
+    assert sample_server.api.get(last).status_code == 200
+    assert len(set(cache.glob("*")) - before) <= 3
 
 
 def test_single_frames_and_their_times(sample_server):

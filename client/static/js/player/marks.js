@@ -3,9 +3,9 @@
 import { collect } from "../collections/collect.js";
 import { causeOf, part } from "../dom.js";
 import { length } from "../format.js";
-import { declareKeys } from "../keymap.js";
 import { tell } from "../toast.js";
 import { current } from "./current.js";
+import { declarePlayerKeys } from "./keys.js";
 import { timecodeAt } from "./timecode.js";
 
 /** The out point is the end of the frame that was marked. @type {{start?: number, end?: number}} */
@@ -39,7 +39,9 @@ function show() {
   part("player-collect-label").textContent = marked ? "Collect range" : "Collect shot";
   if (!marked) return;
   const { video, start, end } = marked;
-  part("marked-length").textContent = length(end - start);
+  part("marked-length").textContent = video.frame_rate
+    ? timecodeAt({ ...video, timecode: null }, end - start)
+    : length(end - start);
   part("marked").title = `${timecodeAt(video, start)} to ${timecodeAt(video, end)}. Clear (X)`;
   part("marked-range").style.left = `${(100 * start) / video.duration}%`;
   part("marked-range").style.width = `${(100 * (end - start)) / video.duration}%`;
@@ -80,7 +82,7 @@ part("mark-out").addEventListener("click", () => mark("end"));
 part("marked").addEventListener("click", clearMarks);
 part("player-collect").addEventListener("click", ({ shiftKey }) => collectRange(shiftKey));
 
-declareKeys("Player", part("player"), [
+declarePlayerKeys([
   { keys: ["i"], label: "Mark in", run: () => mark("start") },
   { keys: ["o"], label: "Mark out", run: () => mark("end") },
   { keys: ["I"], label: "Go to the in point", run: () => goToMark("start") },

@@ -2,11 +2,11 @@
 
 import { byId, causeOf, part } from "../dom.js";
 import { clamp } from "../format.js";
-import { declareKeys } from "../keymap.js";
 import { addUpload } from "../search/form.js";
 import { tell } from "../toast.js";
 import { uploadFrame } from "../uploads.js";
 import { current } from "./current.js";
+import { declarePlayerKeys } from "./keys.js";
 import { endShuttle } from "./shuttle.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Region In shares of the picture. */
@@ -133,7 +133,7 @@ part("region-cancel").addEventListener("click", clearRegion);
 const when = (/** @type {Element} */ target) => area.contains(target);
 const shifted = Object.keys(ARROWS).map((key) => `Shift+${key}`);
 
-declareKeys("Player", part("player"), [
+declarePlayerKeys([
   { keys: ["f"], label: "Search with this frame", run: search },
   { keys: ["r"], label: "Choose a region to search with", run: begin },
   { keys: Object.keys(ARROWS), label: "Move the region", run: adjust, when },

@@ -2,8 +2,8 @@
 
 import { byId, causeOf, fill, icon, part } from "../dom.js";
 import { clock, indexAt } from "../format.js";
-import { declareKeys } from "../keymap.js";
 import { copy, tell } from "../toast.js";
+import { declarePlayerKeys } from "./keys.js";
 import { endShuttle, isRewinding, shuttle } from "./shuttle.js";
 import { timecodeAt } from "./timecode.js";
 
@@ -186,7 +186,7 @@ const skip = (/** @type {number} */ seconds) => () => playback?.seek(playback.ti
 // In a region, the arrows move that.
 const when = (/** @type {Element} */ target) => playback && !target.closest("#region-area");
 
-declareKeys("Player", part("player"), [
+declarePlayerKeys([
   { keys: [" "], label: "Play or pause", run: toggle, when: (on) => !on.closest("button") },
   {
     keys: ["j"],
@@ -197,8 +197,8 @@ declareKeys("Player", part("player"), [
   { keys: ["l"], label: "Forwards; again for faster", run: () => playback && shuttle(playback, 1) },
   { keys: ["ArrowLeft", ","], label: "Previous frame", run: stepping(-1), when },
   { keys: ["ArrowRight", "."], label: "Next frame", run: stepping(1), when },
-  { keys: ["ArrowUp"], label: "Previous cut", run: () => stepShot(-1), when },
-  { keys: ["ArrowDown"], label: "Next cut", run: () => stepShot(1), when },
+  { keys: ["ArrowUp"], label: "Previous shot", run: () => stepShot(-1), when },
+  { keys: ["ArrowDown"], label: "Next shot", run: () => stepShot(1), when },
   { keys: ["Shift+ArrowLeft"], label: "Five seconds back", run: skip(-SKIP), when },
   { keys: ["Shift+ArrowRight"], label: "Five seconds on", run: skip(SKIP), when },
   { keys: ["m"], label: "Mute", run: toggleSound, when },

@@ -41,7 +41,7 @@ _MARGIN = 2
 # Up to this many seconds ahead, decoding on is quicker than seeking.
 _NEAR = 2
 
-_latest: dict[tuple[Path, Request], "_Converter"] = {}
+_latest: dict[tuple[Path, int, Request], "_Converter"] = {}
 
 
 def piece(path: Path, request: Request) -> bytes:
@@ -49,7 +49,7 @@ def piece(path: Path, request: Request) -> bytes:
 
     The file stays open, so that the next piece needs no seek.
     """
-    subject, number = (path, replace(request, start=0)), int(request.start)
+    subject, number = (path, path.stat().st_mtime_ns, replace(request, start=0)), int(request.start)
     converter = _latest.get(subject)
     if converter is None or not 0 <= number - converter.reached <= _NEAR:
         _forget()

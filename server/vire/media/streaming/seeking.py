@@ -33,7 +33,10 @@ def frames_from(
         with open_container(path) as container:
             if not seek(container, index, zero - lead, request.duration):
                 break
+            packets: Iterator[av.Packet]
             packets = dropwhile(lambda p: not p.is_keyframe, packets_of(container, index))
+            if is_stamped(container) and container.streams[index].type == "video":
+                packets = _hurried(packets, zero)
             frames = dropwhile(lambda frame: frame.time is None, _shown(container, packets))
             first = next(frames, None)
             if first is not None and first.time <= zero:
@@ -45,6 +48,11 @@ def frames_from(
 
 def may_jump(container: InputContainer) -> bool:
     return bool(container.format.flags & cast(int, Flags.ts_discont.value))
+
+
+def is_stamped(container: InputContainer) -> bool:
+    """Whether each packet is one frame, and carries that frame's own time."""
+    return container.format.name.startswith(("mov", "matroska"))
 
 
 def seek(container: InputContainer, index: int, timestamp: float, duration: float) -> bool:
@@ -83,6 +91,16 @@ def groups_of(packets: Iterator[av.Packet]) -> Iterator[list[av.Packet]]:
         group.append(packet)
     if group:
         yield group
+
+
+def _hurried(packets: Iterator[av.Packet], zero: float) -> Iterator[av.Packet]:
+    """The decoder may pass over frames that nothing leans on and that are gone by `zero`."""
+    latest = float("-inf")
+    for packet in packets:
+        time = float("inf") if packet.pts is None else float(packet.pts * packet.time_base)
+        packet.stream.codec_context.skip_frame = "NONREF" if time < latest <= zero else "DEFAULT"
+        latest = max(latest, time)
+        yield packet
 
 
 def _read_through(

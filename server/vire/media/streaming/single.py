@@ -12,12 +12,10 @@ from av.container import InputContainer
 from vire.media.container import MediaError, largest_picture, open_container
 from vire.media.streaming.pictures import Shaper
 from vire.media.streaming.request import Request
-from vire.media.streaming.seeking import frames_from, packets_of, seek
+from vire.media.streaming.seeking import frames_from, is_stamped, packets_of, seek
 
 # Times that were rounded on their way must not fall into the frame before.
 _ROUNDING = 0.0005
-# Their packets carry the frames' own times, so these need no decoding.
-_STAMPED = ("mov", "matroska")
 _MOST_REORDERED = 16
 
 
@@ -83,12 +81,10 @@ def frame_times(path: Path, around: Request) -> list[float]:
 
 
 def _stamps(container: InputContainer, index: int, request: Request, end: float) -> list[float]:
-    """Empty if they cannot be had from packets."""
+    """Without decoding; empty if they cannot be had from packets."""
     # The frames that are shown just before a keyframe may be stored after it.
     early = request.origin + max(0, request.start - 1)
-    if not container.format.name.startswith(_STAMPED):
-        return []
-    if not seek(container, index, early, request.duration):
+    if not (is_stamped(container) and seek(container, index, early, request.duration)):
         return []
     times, beyond = [], 0
     for packet in packets_of(container, index):

@@ -24,6 +24,8 @@ _NEAR = 0.45
 # Without an index, a seek lands anywhere between two keyframes.
 _LEAD = 4.0
 _ROUNDING = 0.002
+# With this many frames to choose from, those that no other leans on need not be decoded.
+_PLENTY = 4 * FRAMES_IN_STRIP
 
 
 def strip(path: Path, request: Request, end: float) -> bytes:
@@ -35,8 +37,9 @@ def strip(path: Path, request: Request, end: float) -> bytes:
         if not (stream and stream.codec_context):
             return b""
         codec = stream.codec_context
-        codec.thread_type, codec.skip_frame = "AUTO", "NONREF"
-        codec.options = {"skip_loop_filter": "all"}
+        codec.thread_type, codec.options = "AUTO", {"skip_loop_filter": "all"}
+        if (end - request.start) * (stream.average_rate or 0) >= _PLENTY:
+            codec.skip_frame = "NONREF"
         choose = _sought if codec.codec.intra_only else _needed
         nearest: dict[int, tuple[float, av.VideoFrame]] = {}
         # All are read first, since a seek would empty the decoder.
@@ -67,11 +70,13 @@ def _needed(
 ) -> Iterator[av.Packet]:
     """Of each group of pictures, what leads up to the last frame that is wanted from it."""
     near = _NEAR * (aims[1] - aims[0])
+    latest = float(aims[-1] + near)
     early = float(aims[0] - near) - (_LEAD if may_jump(container) else 0)
     if not seek(container, stream.index, max(0, early), duration):
         return
+    # No frame is shown before it is decoded, so reading ends by decoding time.
     packets = (packet for packet in packets_of(container, stream.index) if packet.size)
-    groups = groups_of(takewhile(lambda packet: _time(packet) < aims[-1] + near + 1, packets))
+    groups = groups_of(takewhile(lambda p: (p.dts or 0) * p.time_base <= latest, packets))
     affordable = _MOST_PIXELS / max(1, stream.codec_context.width * stream.codec_context.height)
     for group, following in pairwise(chain(groups, [[]])):
         begins, ends = _time(group[0]), _time(following[0]) if following else np.inf

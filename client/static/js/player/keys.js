@@ -1,0 +1,10 @@
+// The player's keys.
+
+import { part } from "../dom.js";
+import { declareKeys } from "../keymap.js";
+
+/** Letters work in its menus too, where nothing is typed. @param {import("../keymap.js").Binding[]} bindings */
+export function declarePlayerKeys(bindings) {
+  const everywhere = bindings.map((one) => ({ ...one, typing: /^[a-z]$/i.test(one.keys[0]) }));
+  declareKeys("Player", part("player"), everywhere);
+}

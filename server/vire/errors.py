@@ -14,6 +14,10 @@ class NotFound(VireError):
     """The shot, video or file asked for does not exist."""
 
 
+class Forbidden(VireError):
+    """The reader's role or study variant does not allow it."""
+
+
 def describe_invalid(problems: Sequence[Mapping[str, Any]]) -> str:
     """Pydantic's findings as one line."""
 

@@ -2,7 +2,6 @@ import pytest
 
 from tests.search.conftest import cues
 from vire.analysis.transcript import Segment
-from vire.search.scope import Scope
 from vire.store.generations import remove_videos
 
 
@@ -105,17 +104,6 @@ def test_removed_videos_leave_no_words_behind(library):
     with library.database.write() as connection:
         remove_videos(connection, [video])
     assert [hit.transcript for hit in library.search(words="parrot")] == ["a carrot"]
-
-
-def test_a_scope_withholds_experts_and_fields(library):
-    library.add(2, subtitles=cues("a secret"))
-    assert library.search(Scope(frozenset({"words"})), words="secret") == []
-    blind = Scope(hidden_fields=frozenset({"transcript", "path"}))
-    assert library.search(blind, words=library.folder.name) == []
-    assert library.search(blind, words="secret") == []
-    shown = "".join(hit.model_dump_json() for hit in library.search(blind, text="secret"))
-    assert "a1.mp4" in shown
-    assert not any(hidden in shown for hidden in ("secret", "words", str(library.folder)))
 
 
 @pytest.mark.parametrize(

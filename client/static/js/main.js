@@ -5,10 +5,16 @@ import * as collections from "./collections/view.js";
 import * as concepts from "./concepts/view.js";
 import { part } from "./dom.js";
 import "./keys.js";
+import "./dres/main.js";
+import "./participant/main.js";
+import * as judging from "./judging/view.js";
 import * as library from "./library/view.js";
 import { showPlayer } from "./player/view.js";
+import * as report from "./report/view.js";
 import * as search from "./search/view.js";
 import { clearSelection } from "./selection.js";
+import * as studies from "./studies/view.js";
+import * as topics from "./topics/view.js";
 import "./selection-bar.js";
 import { onStatus, watchStatus } from "./status.js";
 import * as video from "./video/view.js";
@@ -21,12 +27,19 @@ const VIEWS = {
   "/concepts": concepts,
   "/library": library,
   "/video": video,
+  "/studies": studies,
+  "/topics": topics,
+  "/judging": judging,
+  "/report": report,
 };
 
 /** The views that have no link of their own in the bar, and the link that stands for each. */
 const PARENTS = new Map([
   ["/browse", "/"],
   ["/video", "/library"],
+  ["/topics", "/studies"],
+  ["/judging", "/studies"],
+  ["/report", "/studies"],
 ]);
 
 /** @param {string} path */

@@ -22,6 +22,10 @@ COMMANDS = (
     "concepts",
     "catalogue",
     "export",
+    "topics",
+    "study",
+    "trec",
+    "access",
     "shots",
     "scenes",
 )

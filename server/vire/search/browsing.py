@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cachetools import LRUCache
 from sqlalchemy import Connection
 
+from vire.errors import Forbidden
 from vire.search.experts.expert import Expert, Level
 from vire.search.experts.registry import experts_of, sub_queries
 from vire.search.hits import shape_hits, shape_shots, shape_video
@@ -34,7 +35,9 @@ class Likeness:
     @property
     def experts(self) -> list[Expert]:
         on_level = (expert for expert in experts_of(self.scope) if expert.level in self.levels)
-        return list(filter(None, (expert.for_browsing(self.fusion) for expert in on_level)))
+        return list(
+            filter(None, (expert.for_browsing(self.fusion, self.scope) for expert in on_level))
+        )
 
 
 @dataclass(frozen=True)
@@ -50,23 +53,26 @@ class Browser:
         self._caching = threading.Lock()
 
     def timeline(self, video_id: int, scope: Scope) -> Timeline:
-        with self._live.reading() as (snapshot, connection):
+        with self._live.reading(scope.videos) as (snapshot, connection):
             shots = shape_shots(connection, snapshot, snapshot.rows_of(video_id), scope)
         return Timeline(video=shots[0].video, shots=list(shots))
 
     def shot(self, shot_id: int, scope: Scope) -> PlacedShot:
-        with self._live.reading() as (snapshot, connection):
+        with self._live.reading(scope.videos) as (snapshot, connection):
             return shape_shots(connection, snapshot, [snapshot.row_of(shot_id)], scope)[0]
 
     def shots(self, shot_ids: Sequence[int], scope: Scope) -> list[PlacedShot]:
         """Those that exist, in the order given."""
-        with self._live.reading() as (snapshot, connection):
+        with self._live.reading(scope.videos) as (snapshot, connection):
             rows = list(snapshot.rows_by_id(shot_ids).values())
             return shape_shots(connection, snapshot, rows, scope)
 
     def view(self, shot_id: int, width: int, likeness: Likeness) -> View:
         """`width` columns around the shot, shifted where the video begins or ends."""
-        with self._live.reading() as (snapshot, connection):
+        if "browsing" in likeness.scope.barred_tools:
+            raise Forbidden("Browsing is not available here.")
+        likeness = replace(likeness, fusion=likeness.scope.fusion or likeness.fusion)
+        with self._live.reading(likeness.scope.videos) as (snapshot, connection):
             row = snapshot.row_of(shot_id)
             video = get_video(connection, int(snapshot.video_ids[row]))
             own = snapshot.rows_of(video.id)

@@ -5,10 +5,8 @@ from sqlalchemy import Connection
 
 from vire.analysis.confidence import PRESENT
 from vire.analysis.ranks import ABSTAIN
-from vire.errors import VireError
 from vire.search.features import FACES
 from vire.search.query import Filters, Range
-from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 from vire.store.catalogue import videos_described, videos_recorded
 from vire.store.files import absolute_folder, videos_under
@@ -18,12 +16,10 @@ from vire.store.videos import videos_lasting
 _SLACK = 1e-4
 
 
-def passing(
-    snapshot: Snapshot, connection: Connection, filters: Filters, scope: Scope
-) -> np.ndarray:
+def passing(snapshot: Snapshot, connection: Connection, filters: Filters) -> np.ndarray:
     """True for each row that passes them all."""
     allowed = snapshot.alive.copy()
-    for videos in _video_lists(connection, filters, scope):
+    for videos in _video_lists(connection, filters):
         allowed &= np.isin(snapshot.video_ids, videos)
     if filters.seen:
         allowed &= ~np.isin(snapshot.shot_ids, filters.seen)
@@ -37,9 +33,7 @@ def passing(
     return allowed
 
 
-def _video_lists(connection: Connection, filters: Filters, scope: Scope) -> list[list[int]]:
-    if (filters.catalogue or filters.recorded) and not scope.shows("catalogue"):
-        raise VireError("The catalogue is not available here.")
+def _video_lists(connection: Connection, filters: Filters) -> list[list[int]]:
     lists = [] if filters.videos is None else [filters.videos]
     if filters.folder is not None:
         lists.append(videos_under(connection, absolute_folder(filters.folder)))

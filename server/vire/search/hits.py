@@ -27,7 +27,7 @@ def shape_video(video: StoredVideo, scope: Scope) -> Video:
     file = video.locations[0].file if video.locations else None
     return Video(
         id=video.id,
-        name=printable(file.name) if file else f"video {video.id}",
+        name=printable(file.name) if file and scope.shows("name") else f"video {video.id}",
         path=printable(file) if file and scope.shows("path") else None,
         offline=all(location.missing for location in video.locations),
         catalogue=video.entry if scope.shows("catalogue") else None,
@@ -97,7 +97,7 @@ def _moments(
             "timecode": clock.at(start) if clock else None,
             "take": int(chunk.takes[n]),
             "scene": int(chunk.scenes[n]),
-            "faces": _faces(chunk, n),
+            "faces": _faces(chunk, n) if scope.shows("faces") else None,
             "thumbnail": None if video.kind == "sound" else thumbnail,
         }
         moments.append((shot, video, fields | text))

@@ -22,8 +22,20 @@ class LiveSnapshot:
         self._advancing = threading.Lock()
 
     @contextmanager
-    def reading(self) -> Iterator[tuple[Snapshot, Connection]]:
-        """A snapshot with all that has been committed, and a transaction that agrees with it."""
+    def reading(
+        self, videos: frozenset[int] | None = None
+    ) -> Iterator[tuple[Snapshot, Connection]]:
+        """A snapshot with all that has been committed, and a transaction that agrees with it.
+
+        With `videos`, the others are masked, and count for no statistic either.
+        """
+        with self._current() as (snapshot, connection):
+            if videos is not None:
+                snapshot = snapshot.restricted(videos, connection, self._vocabulary)
+            yield snapshot, connection
+
+    @contextmanager
+    def _current(self) -> Iterator[tuple[Snapshot, Connection]]:
         with self.database.read() as connection:
             snapshot = self._latest
             if current_generation(connection) == snapshot.generation:

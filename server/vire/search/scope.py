@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Field = Literal["path", "transcript", "catalogue"]
+from vire.search.query import Fusion
+
+Role = Literal["owner", "viewer", "participant"]
+Field = Literal["path", "name", "transcript", "catalogue", "faces"]
+Tool = Literal["sequences", "filters", "weights", "grouping", "folding", "uploads", "browsing"]
 
 
 @dataclass(frozen=True)
@@ -12,9 +16,21 @@ class Scope:
 
     barred_experts: frozenset[str] = frozenset()
     hidden_fields: frozenset[Field] = frozenset()
+    barred_tools: frozenset[Tool] = frozenset()
+    role: Role = "owner"
+    videos: frozenset[int] | None = None
+    """If given, the library is as if it held no others."""
+    concepts: frozenset[str] | None = None
+    """If given, no others may be named."""
+    fusion: Fusion | None = None
+    """If given, it is used whatever is asked for."""
 
     def shows(self, field: Field) -> bool:
         return field not in self.hidden_fields
+
+    def has_concept(self, name: str) -> bool:
+        allowed = self.concepts is None or name in self.concepts
+        return allowed and "concepts" not in self.barred_experts
 
 
 OWNER = Scope()

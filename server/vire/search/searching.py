@@ -10,6 +10,7 @@ from vire.search.ballots import hold_ballot
 from vire.search.filters import passing
 from vire.search.hits import shape_hits
 from vire.search.live import LiveSnapshot
+from vire.search.permitting import permitted
 from vire.search.query import Query
 from vire.search.ranking import Listing, Standing
 from vire.search.results import Results
@@ -19,7 +20,8 @@ from vire.search.snapshot import Snapshot
 
 
 def search(live: LiveSnapshot, query: Query, scope: Scope) -> Results:
-    with live.reading() as (snapshot, connection):
+    query = permitted(query, scope)
+    with live.reading(scope.videos) as (snapshot, connection):
         steps = _standings(snapshot, connection, query, scope)
         gaps = [step.within for step in query.then]
         chains = Chains(snapshot, steps, gaps, query.fusion) if gaps else None
@@ -53,7 +55,7 @@ def _standings(
     standings: list[Standing] = []
     open_videos = None
     for question in query.steps:
-        allowed = passing(snapshot, connection, question.filters, scope)
+        allowed = passing(snapshot, connection, question.filters)
         if open_videos is not None:
             allowed &= open_videos
         elif query.then:

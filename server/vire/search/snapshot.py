@@ -58,6 +58,7 @@ class Snapshot:
         self.parts = parts
         self.size = parts[-1].rows.stop if parts else 0
         self._typical: dict[Feature, np.ndarray] = {}
+        self._restricted: dict[frozenset[int], Snapshot] = {}
 
     @cached_property
     def alive(self) -> np.ndarray:
@@ -197,6 +198,16 @@ class Snapshot:
         each = _scanners.map if self.size > _ROWS_WORTH_SHARING else map
         list(each(fill, self.parts))
         return scores
+
+    def restricted(
+        self, videos: frozenset[int], connection: Connection, vocabulary: "LoadVocabulary"
+    ) -> "Snapshot":
+        if videos not in self._restricted:
+            parts = [replace(p, gone=p.gone | (p.chunk.spans.keys() - videos)) for p in self.parts]
+            narrower = Snapshot(self.library, self.generation, parts)
+            narrower.concepts = vocabulary(narrower, connection)
+            self._restricted[videos] = narrower
+        return self._restricted[videos]
 
     def _joined(self, values: Callable[[Chunk], np.ndarray]) -> np.ndarray:
         return np.concatenate([np.empty(0, np.int64), *(values(p.chunk) for p in self.parts)])

@@ -12,18 +12,25 @@ from vire.web.errors import Problem, handle_errors
 from vire.web.guard import Guard
 from vire.web.pages import add_pages
 from vire.web.routes import (
+    access,
     browse,
     catalogue,
     collections,
     concepts,
+    dres,
     exports,
     folders,
+    judging,
     library,
+    participation,
     playback,
     previews,
+    reports,
     search,
     shots,
     status,
+    studies,
+    topics,
     transcripts,
     uploads,
     video_concepts,
@@ -48,6 +55,13 @@ _ROUTES = (
     status,
     folders,
     library,
+    topics,
+    studies,
+    participation,
+    judging,
+    reports,
+    dres,
+    access,
 )
 
 

@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 
-from vire.errors import NotFound, VireError, describe_invalid
+from vire.errors import Forbidden, NotFound, VireError, describe_invalid
 from vire.models.cache import ModelUnavailable
 from vire.store.database import DISCONNECTED
 
@@ -30,6 +30,8 @@ async def _respond(_: Request, error: Exception) -> Response:
         return error_response(422, describe_invalid(error.errors()))
     if isinstance(error, NotFound):
         return error_response(404, str(error))
+    if isinstance(error, Forbidden):
+        return error_response(403, str(error))
     if isinstance(error, ModelUnavailable):
         return error_response(503, str(error))
     if isinstance(error, VireError):

@@ -47,6 +47,10 @@ def add_pages(app: FastAPI) -> None:
 @router.get("/concepts")
 @router.get("/library")
 @router.get("/video")
+@router.get("/studies")
+@router.get("/topics")
+@router.get("/judging")
+@router.get("/report")
 def workspace(request: Request) -> HTMLResponse:
     """The script reads the address, and shows the view that it names."""
     experts = [expert.name for expert in EXPERTS]

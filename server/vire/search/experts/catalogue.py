@@ -25,7 +25,7 @@ _MOST_OF_THE_WORDS = 0.75
 class Catalogue(Expert):
     name = "catalogue"
     level = "lexical"
-    reads = ("catalogue", "path")
+    reads = ("catalogue", "path", "name")
 
     def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
         if question.words_in not in ("all", "catalogue") or not snapshot.parts:

@@ -11,6 +11,7 @@ from vire.analysis.ranks import ABSTAIN
 from vire.search.experts.expert import Expert, Vote
 from vire.search.query import Fusion, Question
 from vire.search.samples import Sample
+from vire.search.scope import OWNER, Scope
 from vire.search.snapshot import Snapshot
 from vire.search.vocabulary import Vocabulary
 
@@ -26,8 +27,9 @@ class Concepts(Expert):
     name = "concepts"
     level = "conceptual"
 
-    def __init__(self, by_the_paper: bool = False) -> None:
+    def __init__(self, by_the_paper: bool = False, scope: Scope = OWNER) -> None:
         self._by_the_paper = by_the_paper
+        self._scope = scope
 
     def answer(self, snapshot: Snapshot, question: Question) -> list[Vote]:
         if not question.concepts:
@@ -36,8 +38,8 @@ class Concepts(Expert):
         nearness = np.maximum(vote.scores, 0).astype(np.float32) / _STEPS
         return [replace(vote, lift=_LIFT * nearness**2)]
 
-    def for_browsing(self, fusion: Fusion) -> Expert:
-        return Concepts(by_the_paper=fusion == "borda")
+    def for_browsing(self, fusion: Fusion, scope: Scope) -> Expert:
+        return Concepts(fusion == "borda", scope)
 
     def resemble(self, snapshot: Snapshot, samples: Sequence[Sample]) -> dict[Sample, Vote]:
         rows = {sample: sample.row for sample in samples if sample.row is not None}
@@ -52,7 +54,8 @@ class Concepts(Expert):
         usual = (
             dict.fromkeys(vocabulary.papers, PRESENT) if self._by_the_paper else vocabulary.usual
         )
-        own = {name: float(vocabulary.within(name, range(row, row + 1))[0]) for name in usual}
+        names = filter(self._scope.has_concept, usual)
+        own = {name: float(vocabulary.within(name, range(row, row + 1))[0]) for name in names}
         return most_decisive(own, {name: usual[name] for name in own if not math.isnan(own[name])})
 
     def _vote(self, snapshot: Snapshot, wanted: Mapping[str, int], weight: float) -> Vote:

@@ -9,7 +9,7 @@ import numpy as np
 from vire.search.query import Fusion, Question
 from vire.search.quotes import Quote
 from vire.search.samples import Sample
-from vire.search.scope import Field
+from vire.search.scope import Field, Scope
 from vire.search.snapshot import Snapshot
 
 Level = Literal["visual", "conceptual", "lexical"]
@@ -61,6 +61,6 @@ class Expert:
         """A vote on likeness to each example, except those that lack what it compares."""
         return {}
 
-    def for_browsing(self, fusion: Fusion) -> "Expert | None":
+    def for_browsing(self, fusion: Fusion, scope: Scope) -> "Expert | None":
         """Who fills the browser's columns in its place. With `borda` they are the paper's."""
         return self

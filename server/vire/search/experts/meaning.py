@@ -11,6 +11,7 @@ from vire.search.experts.expert import Expert, Vote
 from vire.search.features import MEANING
 from vire.search.query import Fusion
 from vire.search.samples import Sample
+from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 
 # A photograph's nearest among a hundred unrelated shots seldom gets this far.
@@ -21,7 +22,7 @@ class Meaning(Expert):
     name = "meaning"
     level = "visual"
 
-    def for_browsing(self, fusion: Fusion) -> Expert | None:
+    def for_browsing(self, fusion: Fusion, scope: Scope) -> Expert | None:
         return None if fusion == "borda" else self
 
     def resemble(self, snapshot: Snapshot, samples: Sequence[Sample]) -> dict[Sample, Vote]:

@@ -10,6 +10,7 @@ from vire.search.experts.expert import Expert, Vote
 from vire.search.features import Feature
 from vire.search.query import Fusion
 from vire.search.samples import Sample
+from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 
 
@@ -22,7 +23,7 @@ class NearestByL1(Expert):
         self._weight = weight
         self._browses = browses
 
-    def for_browsing(self, fusion: Fusion) -> Expert | None:
+    def for_browsing(self, fusion: Fusion, scope: Scope) -> Expert | None:
         return self if self._browses else None
 
     def resemble(self, snapshot: Snapshot, samples: Sequence[Sample]) -> dict[Sample, Vote]:

@@ -16,6 +16,6 @@ class VideoConcepts(BaseModel):
 @router.get("/videos/{video_id}/concepts", dependencies=NO_PARAMETERS)
 def video_concepts(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> VideoConcepts:
     """Each concept that is present anywhere, with the runs of shots that have it."""
-    with library.live.reading() as (snapshot, _):
+    with library.live.reading(scope.videos) as (snapshot, _):
         found = concepts_of(snapshot, video_id)
-    return VideoConcepts(concepts=[] if "concepts" in scope.barred_experts else found)
+    return VideoConcepts(concepts=[each for each in found if scope.has_concept(each.name)])

@@ -1,0 +1,5 @@
+"""`vire access`."""
+
+import typer
+
+access = typer.Typer(no_args_is_help=True)

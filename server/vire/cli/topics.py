@@ -1,0 +1,5 @@
+"""`vire topics`."""
+
+import typer
+
+topics = typer.Typer(no_args_is_help=True)

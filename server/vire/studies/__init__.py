@@ -1,0 +1,1 @@
+"""Timed user studies: topics, plans, participants, judging and reports."""

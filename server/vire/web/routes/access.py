@@ -1,0 +1,5 @@
+"""Access."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["access"])

@@ -1,0 +1,5 @@
+"""Dres."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["dres"])

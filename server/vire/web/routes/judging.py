@@ -1,0 +1,5 @@
+"""Judging."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["studies"])

@@ -1,0 +1,5 @@
+"""Participation."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["studies"])

@@ -1,0 +1,5 @@
+"""Topics."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["studies"])

@@ -1,0 +1,72 @@
+import pytest
+
+from tests.search.conftest import cues
+from vire.concepts.built_in import PAPERS
+from vire.errors import Forbidden, NotFound
+from vire.search.browsing import Browser, Likeness
+from vire.search.scope import Scope
+
+PAPER = Scope(
+    barred_experts=frozenset({"picture", "meaning", "feedback"}),
+    hidden_fields=frozenset({"path", "name", "transcript", "catalogue", "faces"}),
+    barred_tools=frozenset({"sequences", "filters", "weights", "grouping", "folding"}),
+    concepts=frozenset(PAPERS),
+    fusion="borda",
+)
+ROAD = {"concepts": {"road": 1}}
+
+
+def test_hidden_fields_are_neither_shown_nor_searched(library):
+    library.add(2, name="secret.mp4", subtitles=cues("a secret"))
+    blind = Scope(hidden_fields=PAPER.hidden_fields)
+    hits = library.search(blind, text="secret")
+    assert [(hit.video.name, hit.faces, list(hit.why)) for hit in hits] == [
+        ("video 1", None, ["picture"])
+    ] * 2
+    assert not any("secret" in hit.model_dump_json() for hit in hits)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"text": "a"},
+        {"picture": "a"},
+        {"words": "a"},
+        {"concepts": {"dog": 1}},
+        {"examples": [{"shot": 1, "features": ["meaning"]}]},
+        {**ROAD, "feedback": {"irrelevant": [1]}},
+        {**ROAD, "then": [ROAD]},
+        {**ROAD, "filters": {"seen": [1]}},
+        {**ROAD, "weights": {"colour": 0}},
+        {**ROAD, "group_by": "video"},
+        {**ROAD, "fold": True},
+    ],
+)
+def test_what_is_barred_is_refused(library, query):
+    library.add(2)
+    with pytest.raises(Forbidden, match="not available"):
+        library.search(PAPER, **query)
+
+
+def test_the_scopes_fusion_is_used_whatever_is_asked(library):
+    _, ids = library.add(40)
+    example = {"shot": ids[0], "features": ["colour", "edges"]}
+    expected = library.found(examples=[example], fusion="borda", **ROAD)
+    assert library.found(scope=PAPER, examples=[{"shot": ids[0]}], **ROAD) == expected
+
+
+def test_videos_outside_a_scope_change_nothing_within_it(library):
+    video, ids = library.add(20, subtitles=cues("red", "fox", "red"))
+    scope = Scope(videos=frozenset({video}), concepts=frozenset({"road", "sky"}))
+    likeness = Likeness(frozenset({"visual", "conceptual", "lexical"}), 5, "weighted", scope)
+
+    def seen():
+        view = Browser(library.live).view(ids[0], 3, likeness)
+        return library.search(scope, text="red fox", **ROAD), view
+
+    before = seen()
+    _, (outside, *_) = library.add(20, subtitles=cues(*["fox"] * 20))
+    assert seen() == before
+    assert set(before[1].columns[0].concepts) == {"road", "sky"}
+    with pytest.raises(NotFound):
+        library.search(scope, examples=[{"shot": outside}])

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -97,26 +98,30 @@ def playing(page: Page, captions: Captions) -> list[float]:
     return times
 
 
-def browsing(page: Page, api: httpx2.Client, clicks: int) -> Times:
+def browsing(page: Page, api: httpx2.Client, captions: Captions) -> Iterator[tuple[float, float]]:
     """Each click leads to a video that has not been browsed, so none of its columns is cached."""
-    page.locator("#results .frame").first.press("b")
-    visited, times = {page.locator("#browse-name:not(:empty)").inner_text()}, []
-    for _ in range(clicks):
-        page.wait_for_timeout(PAUSE)
-        hits = page.locator("#columns [data-shot]")
+    visited = set()
+    for text, _ in captions:
+        search(page, text)
+        page.locator("#results .frame").first.press("b")
+        hits = page.locator("#columns [data-current=true] [data-shot]")
         hits.first.wait_for()
+        visited.add(page.locator("#browse-name").inner_text())
         names = hits.locator(".name").all_text_contents()
-        name = next(name for name in names if name not in visited)
-        visited.add(name)
-        hits.nth(names.index(name)).locator(".frame").hover()
-        page.wait_for_timeout(PAUSE)
-        with page.expect_request("**/api/v1/browse?*") as asked:
-            taken = in_page(page, "untilPainted('click', '#board')", lambda: click(page))
-        # With a row less, the same columns are not found in the server's cache.
-        own = dict(httpx2.URL(asked.value.url).params)
-        fewer = own | {"rows": int(own["rows"]) - 1}
-        times.append((taken, over_rest(api, "GET", "/browse", params=fewer)))
-    return times
+        if name := next((name for name in names if name not in visited), None):
+            visited.add(name)
+            hits.nth(names.index(name)).locator(".frame").hover()
+            page.wait_for_timeout(PAUSE)
+            yield browse(page, api)
+        page.locator("#to-search").click()
+
+
+def browse(page: Page, api: httpx2.Client) -> tuple[float, float]:
+    with page.expect_request("**/api/v1/browse?*") as asked:
+        taken = in_page(page, "untilPainted('click', '#board')", lambda: click(page))
+    # With a row less, the same columns are not found in the server's cache.
+    own = dict(httpx2.URL(asked.value.url).params)
+    return taken, over_rest(api, "GET", "/browse", params=own | {"rows": int(own["rows"]) - 1})
 
 
 def click(page: Page) -> None:
@@ -150,7 +155,10 @@ def main() -> None:
         rows = [
             compared("Enter, to thumbnails painted", searching(page, api, captions[:runs])),
             ["A click on a hit, to playing", *spread(playing(page, captions[-runs:]))],
-            compared("A click in the browser, to painted", browsing(page, api, runs)),
+            compared(
+                "A click in the browser, to painted",
+                list(islice(browsing(page, api, captions[runs:]), runs)),
+            ),
         ]
     columns = ["", "Page: median", "95%", "REST: median", "95%", "Medians differ by"]
     print_table(f"Milliseconds, {given.runs} times each", columns, rows)

@@ -47,8 +47,9 @@ function fillKnown(shots, levels) {
   const places = [...(known[0]?.[1].querySelectorAll(".card") ?? [])];
   const inSight = places.filter((place) => place.getBoundingClientRect().top < innerHeight).length;
   for (const [index, slot] of known) {
-    const show = (/** @type {Column} */ column) =>
-      filled.has(slot) || fillColumn(slot, column, levels, inSight);
+    const show = (/** @type {Column} */ column) => {
+      if (!filled.has(slot)) fillColumn(slot, column, levels, inSight);
+    };
     // Whoever asked for it tells of a failure.
     knownColumn(shots[index], levels)?.then(show, () => {});
   }

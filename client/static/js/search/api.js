@@ -9,8 +9,8 @@ const videos = new Cache(200);
 /** @param {number} id */
 export const getVideo = (id) => videos.get(id, () => get(`/videos/${id}`));
 
-/** @returns {Promise<Video[]>} */
-export const getVideos = async () => (await get("/videos")).videos;
+/** @param {string} q Part of a name. @param {number} limit @returns {Promise<Video[]>} */
+export const findVideos = async (q, limit) => (await get("/videos", { q, limit })).videos;
 
 /** @returns {Promise<{path: string}[]>} */
 export const getFolders = async () => (await get("/folders")).folders;

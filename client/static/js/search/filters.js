@@ -2,16 +2,14 @@
 
 import { byId, causeOf, fill, make, part } from "../dom.js";
 import { tell } from "../toast.js";
-import { getFields, getFolders, getVideos } from "./api.js";
-import { activeStep, draft, edit } from "./draft.js";
+import { getFields, getFolders } from "./api.js";
+import { edit } from "./draft.js";
 import { endsOf } from "./query.js";
+import "./video-picker.js";
 
 const RANGES = /** @type {const} */ (["recorded", "duration", "video_duration", "faces"]);
-const MOST_OFFERED = 6;
 
 const form = byId("refine-form", HTMLFormElement);
-/** @type {Video[]} */
-let videos = [];
 /** @type {Awaited<ReturnType<typeof getFields>>} */
 let fields = [];
 
@@ -28,7 +26,6 @@ export function drawFilters(step) {
       if (field.value !== ends[n]) field.value = ends[n];
     }
   }
-  offerVideos();
 }
 
 /** @param {(typeof RANGES)[number]} name @param {HTMLInputElement} changed */
@@ -42,28 +39,6 @@ function setRange(name, changed) {
   if (!changed.reportValidity()) return;
   const range = min.value || max.value ? `${min.value}..${max.value}` : "";
   edit((step) => Object.assign(step, { [name]: range }));
-}
-
-function offerVideos() {
-  const typed = form.video.value.trim().toLowerCase();
-  const chosen = draft().steps[activeStep()].videos;
-  const named = (typed ? videos : []).filter(
-    ({ id, name }) => name.toLowerCase().includes(typed) && !chosen.includes(id),
-  );
-  const offers = named.slice(0, MOST_OFFERED).map(({ id, name, path }) => {
-    const onclick = () => {
-      form.video.value = "";
-      form.video.focus();
-      edit((step) => step.videos.push(id));
-    };
-    return make("button", { type: "button", class: "quiet", title: path, onclick }, name);
-  });
-  const none = typed && videos.length && !offers.length;
-  fill(
-    part("video-offers"),
-    ...offers,
-    none ? make("p", { class: "hint" }, "No other video has this name.") : null,
-  );
 }
 
 /** @param {string} list @param {string[]} values */
@@ -91,11 +66,6 @@ function addField() {
 const onFocus = (field, load) =>
   field.addEventListener("focus", () => load().catch((error) => tell(causeOf(error))));
 
-onFocus(form.video, async () => {
-  videos = await getVideos();
-  offerVideos();
-});
-
 onFocus(form.folder, async () =>
   suggest(
     "filter-folders",
@@ -116,15 +86,6 @@ for (const name of RANGES) {
   for (const field of endFields(name))
     field.addEventListener("change", () => setRange(name, field));
 }
-
-form.video.addEventListener("input", offerVideos);
-
-form.video.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
-  const first = part("video-offers").querySelector("button");
-  if (event.key !== "Enter" || !first) return;
-  event.preventDefault();
-  first.click();
-});
 
 form.folder.addEventListener("change", () =>
   edit((step) => Object.assign(step, { folder: form.folder.value })),

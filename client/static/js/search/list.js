@@ -72,9 +72,11 @@ export function awaitList() {
   );
 }
 
+export const roomForHits = () => grid.screenful(true);
+
 /** Hits that come with their pictures replace the old ones without a flash. @param {PlacedShot[]} hits */
 export function awaitPictures(hits) {
-  const fetched = fetchAhead(hits.slice(0, grid.screenful(true)).flatMap(shotsOf));
+  const fetched = fetchAhead(hits.slice(0, roomForHits()).flatMap(shotsOf));
   return Promise.race([fetched, new Promise((done) => setTimeout(done, PATIENCE_FOR_PICTURES))]);
 }
 

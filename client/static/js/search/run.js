@@ -49,9 +49,10 @@ export class Run {
     return results;
   }
 
-  /** The first page; a longer one where the reader is to be put back further down. */
-  fetchFirst() {
-    return this.fetch(0, FIRST_PAGE + (this.first ? 0 : (this.place?.index ?? 0)));
+  /** Longer where the reader is to be put back further down. @param {number} inSight How many hits the window holds. */
+  fetchFirst(inSight) {
+    const above = this.first ? 0 : (this.place?.index ?? 0);
+    return this.fetch(0, above + Math.max(FIRST_PAGE, inSight));
   }
 
   /** @param {Results} results */

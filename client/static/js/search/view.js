@@ -6,7 +6,15 @@ import { clearSelection } from "../selection.js";
 import { onStatus } from "../status.js";
 import { adopt, takeSubmission } from "./draft.js";
 import { addressOf, queryOf } from "./encoding.js";
-import { awaitList, awaitPictures, clearList, isInUse, placeWithout, showList } from "./list.js";
+import {
+  awaitList,
+  awaitPictures,
+  clearList,
+  isInUse,
+  placeWithout,
+  roomForHits,
+  showList,
+} from "./list.js";
 import { showNotice } from "./notices.js";
 import { Run } from "./run.js";
 import { showTools } from "./tools.js";
@@ -82,7 +90,7 @@ function enter(own) {
 async function ask(own) {
   Object.assign(own, { waiting: true, outdated: false });
   try {
-    const results = await own.fetchFirst();
+    const results = await own.fetchFirst(roomForHits());
     if (own === run) await awaitPictures(results.hits.slice(own.place?.index));
     if (own === run) own.entries.length ? offer(own, results) : present(own, results);
   } catch (error) {

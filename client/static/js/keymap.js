@@ -31,7 +31,10 @@ export function declareKeys(title, within, bindings) {
 }
 
 /** @param {KeyboardEvent} event */
-function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+function nameOf(event) {
+  const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+  // Many keyboards type a bracket with AltGr, which Windows reports as Ctrl and Alt.
+  if (key.length === 1 && event.getModifierState("AltGraph")) return key;
   const shift = shiftKey && key.length > 1;
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${altKey ? "Alt+" : ""}${shift ? "Shift+" : ""}${key}`;
 }

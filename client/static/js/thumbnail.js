@@ -7,7 +7,7 @@ import { icon, make } from "./dom.js";
 const MOST_AT_ONCE = 72;
 const OF_A_SHOT = /\/shots\/(\d+)\/thumbnail/;
 // Milliseconds for the browser to paint what has come.
-const PAINTING = 80;
+const PAINTING = 150;
 
 /** Data URLs, by the thumbnail's own address. @type {Cache<string>} */
 const pictures = new Cache(1500);

@@ -30,7 +30,9 @@ class _Files(StaticFiles):
     def file_response(self, *arguments: Any, **options: Any) -> Response:
         """Browsers ask each time, so that they never mix the modules of two releases."""
         response = super().file_response(*arguments, **options)
-        response.headers["Cache-Control"] = "no-cache"
+        # The icon would be asked for at every change of the address.
+        is_icon = response.media_type == "image/svg+xml"
+        response.headers["Cache-Control"] = "max-age=86400" if is_icon else "no-cache"
         return response
 
 

@@ -109,8 +109,7 @@ function sampleChips(step) {
   return kinds.flatMap(([kind, label]) =>
     inGroups(step[kind].map((each) => (typeof each === "number" ? { shot: each } : each))).map(
       (group, n) => ({
-        label:
-          group.length > 1 ? `${kind === "examples" ? "Examples:" : label} ${group.length}` : label,
+        label: group.length > 1 ? `${label} (${group.length})` : label,
         tab: "describe",
         pictures: framesOf(group.slice(-MOST_APART)),
         remove: (own) => own[kind].splice(n, group.length),

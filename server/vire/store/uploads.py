@@ -1,6 +1,6 @@
 """Examples from outside the library. Those that were used longest ago make way for new ones."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, NamedTuple
@@ -9,12 +9,13 @@ from sqlalchemy import Connection, Row, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from vire.errors import NotFound, VireError
-from vire.store.tables.uploads import upload_features, uploads
+from vire.store.tables.uploads import kept_uploads, upload_features, uploads
 
 MOST_KEPT = 2000
 LONGEST_UNUSED = timedelta(days=90)
 # Paging through one search need not write each time.
 _RECENTLY = timedelta(minutes=1)
+_KEPT = uploads.c.id.in_(select(kept_uploads.c.upload_id))
 
 Kind = Literal["image", "clip"]
 
@@ -41,9 +42,9 @@ def save_upload(connection: Connection, upload_id: str, upload: NewUpload) -> No
     connection.execute(delete(upload_features).where(upload_features.c.upload_id == upload_id))
     blocks = [{"upload_id": upload_id, **block._asdict()} for block in upload.blocks]
     connection.execute(insert(upload_features), blocks)
-    surplus = select(uploads.c.id).order_by(uploads.c.used.desc()).offset(MOST_KEPT)
+    surplus = select(uploads.c.id).where(~_KEPT).order_by(uploads.c.used.desc()).offset(MOST_KEPT)
     expired = uploads.c.used < func.now() - LONGEST_UNUSED
-    connection.execute(delete(uploads).where(uploads.c.id.in_(surplus) | expired))
+    connection.execute(delete(uploads).where(uploads.c.id.in_(surplus) | expired, ~_KEPT))
 
 
 def renew_upload(connection: Connection, upload_id: str, versions: Mapping[str, str]) -> bool:
@@ -53,11 +54,28 @@ def renew_upload(connection: Connection, upload_id: str, versions: Mapping[str, 
     return bool(blocks) and _are_current(blocks, versions)
 
 
+def keep_upload(connection: Connection, upload_id: str, copy: bytes | None = None) -> None:
+    """For good. `copy` is a JPEG or an MP4 of it to look at."""
+    added = insert(kept_uploads).values(upload_id=upload_id, copy=copy)
+    better = {"copy": func.coalesce(added.excluded["copy"], kept_uploads.c["copy"])}
+    connection.execute(added.on_conflict_do_update(index_elements=["upload_id"], set_=better))
+
+
+def kinds_of_kept(connection: Connection, upload_ids: Sequence[str]) -> dict[str, Kind]:
+    wanted = select(uploads.c.id, uploads.c.kind).where(uploads.c.id.in_(upload_ids), _KEPT)
+    return {row.id: row.kind for row in connection.execute(wanted)}
+
+
+def copy_of(connection: Connection, upload_id: str) -> bytes | None:
+    wanted = select(kept_uploads.c["copy"]).where(kept_uploads.c.upload_id == upload_id)
+    return connection.scalar(wanted)
+
+
 def get_upload(connection: Connection, upload_id: str) -> Row:
     """Its `kind`, `shot_count` and `thumbnail`, and whether it was used `recently`."""
     age = func.now() - uploads.c.used
     wanted = select(uploads, (age < _RECENTLY).label("recently")).where(uploads.c.id == upload_id)
-    if row := connection.execute(wanted.where(age <= LONGEST_UNUSED)).first():
+    if row := connection.execute(wanted.where((age <= LONGEST_UNUSED) | _KEPT)).first():
         return row
     raise NotFound(
         f"There is no upload {upload_id}: only the latest {MOST_KEPT:,} are kept, for "

@@ -23,3 +23,12 @@ upload_features = Table(
     required("version", Text),
     required("data", LargeBinary),
 )
+
+# Those of topics. They never expire, since a study may hold a copy of a topic that has gone.
+# `copy` is a JPEG or an MP4 to look at, where the file itself was at hand.
+kept_uploads = Table(
+    "kept_uploads",
+    metadata,
+    Column("upload_id", Text, ForeignKey("uploads.id", ondelete="CASCADE"), primary_key=True),
+    Column("copy", LargeBinary),
+)

@@ -51,7 +51,7 @@ def _taught_precision(clips: Clips, method: str, examples: int) -> float:
 def report(data: Path) -> None:
     clips = hear_clips(data)
     print_untaught(
-        "Untaught. For clips that were trained on, `training.sound` cross-validates", clips
+        "Untaught. `music` and `esc` were trained on; `training.sound` cross-validates", clips
     )
     print_table(
         f"Taught by sound: MAP on esc over {_DRAWS} draws a class; chance is 0.10",

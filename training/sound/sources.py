@@ -105,9 +105,8 @@ def _esc(folder: Path) -> Iterator[Source]:
 
 
 def _shared(data: Path) -> Iterator[_Group]:
-    voices, music = _labels(data / "voices"), _labels(data / "music")
-    for (_, sex), files in groupby(voices, lambda f: (voices[f]["speaker"], voices[f]["sex"])):
-        yield "speech", sex, list(files)
+    """Not `voices`, whose licence would bar commercial use of what is fitted to it."""
+    music = _labels(data / "music")
     for _, files in groupby(music, lambda file: music[file]["title"]):
         yield "music", "", list(files)
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,14 @@ def follow_parent() -> None:
 def stop_child(child: subprocess.Popen[bytes]) -> None:
     with child:
         child.kill()
+
+
+def yield_to_users() -> None:
+    """Lower this process's priority."""
+    import psutil
+
+    with suppress(psutil.AccessDenied):  # it is lower still
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
 
 
 def core_count() -> int:

@@ -5,6 +5,7 @@ import av
 import numpy as np
 import pytest
 
+from tests.browser.numbered import write_numbered
 from tests.conftest import DATA
 from tests.footage import take, texture, write_video
 from vire.media.container import MediaError
@@ -79,6 +80,13 @@ def test_a_truncated_file_gives_the_frames_that_remain(tmp_path, name):
     video, times = read(path)
     assert 35 < len(times) < 60
     assert video.duration == pytest.approx(len(times) / 25, abs=0.05)
+
+
+def test_h264_in_avi_is_timed_in_the_order_shown(tmp_path):
+    path = write_numbered(tmp_path / "a.avi", seconds=2, options={"bf": "3", "b_strategy": "0"})
+    with open_video(path) as video:
+        times = [frame.time for frame in video.frames()]
+    assert times == pytest.approx([n / 25 for n in range(50)])
 
 
 def test_a_file_that_lost_its_index_is_refused(tmp_path):

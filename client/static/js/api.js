@@ -127,9 +127,6 @@ export const getFileType = async ({ id }) => (await get(`/videos/${id}/playback`
 /** @param {Video} video */
 export const fileUrl = ({ id }) => url(`/videos/${id}/file`);
 
-/** @param {Video} video @param {number} start @param {string | null} track */
-export const streamUrl = ({ id }, start, track) => url(`/videos/${id}/stream`, { start, track });
-
 /** @param {Video} video @param {string} format @param {Source} source @param {string | null} track */
 export const transcriptUrl = ({ id }, format, source, track) =>
   url(`/videos/${id}/transcript.${format}`, { source, track });

@@ -11,14 +11,12 @@ from vire.analysis.transcript import SPOKEN, Segment, Source, one_language
 from vire.exports.tables import write_csv
 from vire.exports.timeline import Event, Timeline
 from vire.names import printable
+from vire.search.hits import well_within
 from vire.search.scope import Scope
 from vire.store.catalogue import Entry
 from vire.store.segments import segments_during
 
 Record = dict[str, Any]
-
-# A cue that merely laps over a cut is not the clip's.
-_MARGIN = 0.15
 
 
 def records(connection: Connection, timeline: Timeline, scope: Scope) -> list[Record]:
@@ -58,9 +56,12 @@ def _segments(
 ) -> list[list[tuple[Source, Segment]]]:
     def spans() -> Iterator[tuple[int, float, float]]:
         for event in events:
-            video, margin = event.medium.video, min(_MARGIN, (event.end - event.start) / 3)
-            start = 0.0 if event.medium.source.kind == "still" else event.start + margin
-            yield video.id if video else 0, start, event.end - margin
+            video, (start, end) = event.medium.video, well_within(event.start, event.end)
+            yield (
+                video.id if video else 0,
+                0.0 if event.medium.source.kind == "still" else start,
+                end,
+            )
 
     if not scope.shows("transcript"):
         return [[] for _ in events]

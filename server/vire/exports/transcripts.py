@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Literal
 
 from vire.analysis.transcript import Segment
+from vire.exports.text import single_line
 
-_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 # SRT has no escapes, so a word joiner, which shows nothing, goes inside whatever a player would
 # take for a tag, an entity, an ASS code, an arrow or a time.
 _SRT_MARKUP = re.compile(
@@ -58,4 +58,4 @@ def _lines(text: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(_UNWRITABLE.sub(" ", text).split())
+    return " ".join(single_line(text).split())

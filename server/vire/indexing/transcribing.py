@@ -15,7 +15,6 @@ from vire.analysis.sound.sentences import Sentence, assemble, make_sentence
 from vire.analysis.sound.speech import FRAMES_PER_SECOND, Speech, halves, pack_windows
 from vire.analysis.sound.words import Reading
 from vire.analysis.transcript import Segment
-from vire.media.sound import read_sound, stated_duration
 from vire.models.speech.languages import check_language
 from vire.progress import Report
 from vire.settings import load_settings
@@ -74,6 +73,8 @@ class _Transcription:
         self._report("transcribing", self._share)
 
     def _utterances(self, path: Path, origin: float) -> Iterator[Speech]:
+        from vire.media.sound import read_sound, stated_duration
+
         duration = stated_duration(path)
         for passage in end_at_pauses(read_sound(path, origin)):
             self._share = min(1.0, passage.start / RATE / duration) if duration else None

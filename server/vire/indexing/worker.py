@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
-import psutil
 from procrastinate import App, PsycopgConnector
 from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Status
@@ -20,7 +19,7 @@ from vire.indexing.jobs import TASK
 from vire.indexing.running import advance
 from vire.indexing.stages.stage import QUEUES
 from vire.indexing.supervisor import LOST_DATABASE
-from vire.processes import core_count, follow_parent
+from vire.processes import core_count, follow_parent, yield_to_users
 from vire.settings import load_settings
 from vire.store.database import DISCONNECTED, Database, open_database
 from vire.store.stages import has_work
@@ -101,13 +100,8 @@ async def _delete_stalled_jobs(app: App) -> None:
             await app.job_manager.finish_job(job, Status.FAILED, delete_job=True)
 
 
-def _yield_to_users() -> None:
-    with suppress(psutil.AccessDenied):  # it is lower still
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
-
-
 def main(worker: int, queues: Sequence[str]) -> None:
-    _yield_to_users()
+    yield_to_users()
     follow_parent()
     logging.getLogger("procrastinate").setLevel(logging.ERROR)
     with open_database(load_settings()) as database:

@@ -37,7 +37,6 @@ class Clock:
             self._shift = timestamp - self.end
             return self.end
         if step <= 0:
-            # AVI stores B-frames with timestamps in decoding order.
             return previous + _TICK
         self._step = step
         return previous + step

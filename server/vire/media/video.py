@@ -15,6 +15,7 @@ from vire.media.container import MediaError, NotMedia, largest_picture, open_con
 from vire.media.display import Display
 from vire.media.frame import Frame, Scaler
 from vire.media.relay import decode_in_relay, suits_relay
+from vire.media.restamping import in_showing_order
 from vire.processes import core_count
 
 # Each decoder thread works one frame ahead. Small frames are soon done, so it takes many to
@@ -95,7 +96,8 @@ class Video:
             raise MediaError("it has sound but no picture")
         scale, base = Scaler(), self._stream.time_base or Fraction(0)
         skip = not all_of_them and (self._stream.average_rate or 0) >= _FULL_RATE
-        for picture in self._pictures(self._stream, "NONREF" if skip else "DEFAULT"):
+        pictures = self._pictures(self._stream, "NONREF" if skip else "DEFAULT")
+        for picture in in_showing_order(self._container, pictures):
             if not self.frame_count:
                 self.display = Display.of(picture, self._stream.sample_aspect_ratio)
             # Frames that are drained from a decoder lack their time base.

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_
 from sqlalchemy import Connection
 
 from vire.errors import NotFound, VireError
-from vire.search.hits import shape_video
+from vire.search.hits import shape_video, thumbnail_url
 from vire.search.query import Amount, Id, Strict
 from vire.search.results import Video
 from vire.search.scope import OWNER, Scope
@@ -164,7 +164,7 @@ def shape_clips(
             timecode_out=labels.at(clip.end) if labels else None,
             note=clip.note,
             shot=shot,
-            thumbnail=f"/api/v1/shots/{shot}/thumbnail?v={library}" if seen else None,
+            thumbnail=thumbnail_url(library, shot) if seen else None,
         )
 
     return [shape(clip) for clip in clips]

@@ -22,6 +22,15 @@ from vire.store.videos import StoredVideo, find_videos
 _MARGIN = 0.15
 
 
+def well_within(start: float, end: float) -> tuple[float, float]:
+    margin = min(_MARGIN, (end - start) / 3)
+    return start + margin, end - margin
+
+
+def thumbnail_url(library: str, shot: int) -> str:
+    return f"/api/v1/shots/{shot}/thumbnail?v={library}"
+
+
 def shape_video(video: StoredVideo, scope: Scope) -> Video:
     # For a moment after its file is overwritten, a video has no location.
     file = video.locations[0].file if video.locations else None
@@ -90,7 +99,7 @@ def _moments(
         places, spans, _texts(connection, spans, scope), strict=True
     ):
         shot, video, clock = int(chunk.shot_ids[n]), videos[video_id], clocks[video_id]
-        thumbnail = f"/api/v1/shots/{shot}/thumbnail?v={snapshot.library}"
+        thumbnail = thumbnail_url(snapshot.library, shot)
         fields = {
             "start": start,
             "end": end,
@@ -119,8 +128,7 @@ def _texts(
 ) -> list[dict[str, str | None]]:
     if not scope.shows("transcript"):
         return [{"transcript": None, "screen_text": None}] * len(spans)
-    margins = [min(_MARGIN, (end - start) / 3) for _, start, end in spans]
-    inner = [(video, a + m, b - m) for (video, a, b), m in zip(spans, margins, strict=True)]
+    inner = [(video, *well_within(start, end)) for video, start, end in spans]
     return [_text_of(segments) for segments in segments_during(connection, inner)]
 
 

@@ -1,7 +1,8 @@
 // The picture of the current clip. While one deck plays, the other has the next clip ready.
 
-import { fileUrl, getFileType, streamUrl } from "../api.js";
+import { fileUrl, getFileType } from "../api.js";
 import { byId, causeOf, fill, notice, part } from "../dom.js";
+import { firstFrameUrl } from "../player/api.js";
 import { Playback } from "../player/playback.js";
 import { firstMoment, rateOf } from "./points.js";
 
@@ -180,5 +181,5 @@ async function showStill(video, thumbnail) {
   [still.src, still.alt] = [thumbnail, video.name];
   const type = await getFileType(video).catch(() => undefined);
   if (type === undefined || clip?.video?.id !== video.id) return;
-  still.src = type?.startsWith("image/") ? fileUrl(video) : streamUrl(video, 0, null);
+  still.src = type?.startsWith("image/") ? fileUrl(video) : firstFrameUrl(video);
 }

@@ -4,14 +4,11 @@ import json
 import pickle
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-import psutil
-
 from vire.errors import VireError
-from vire.processes import follow_parent
+from vire.processes import follow_parent, yield_to_users
 
 
 def _say(**message: object) -> None:
@@ -35,8 +32,7 @@ def main(action: str, task_file: str) -> None:
         return _inspect(task)
     from vire.media.rendering.encoding import carry_out
 
-    with suppress(psutil.AccessDenied):  # it is lower still
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    yield_to_users()
     try:
         return carry_out(task, lambda share: _say(share=share))
     except (VireError, OSError) as error:

@@ -1,16 +1,13 @@
 """A piece's pictures: progressive, at the film's rate, upright and fitted into its frame."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, groupby
-from typing import cast
 
 import av
-from av.container import InputContainer
 from av.filter import Graph
 
 from vire.media.container import MediaError
@@ -29,26 +26,13 @@ _JITTER = 0.4
 _UNSPECIFIED = _FULL = 2
 _TALLEST_STANDARD_DEFINITION = 576
 _HIGH_DYNAMIC_RANGE = (16, 18)
-_MENDED_X264 = 151
 
 
 def frames_of(piece: Piece, stream: av.VideoStream) -> Iterator[Timed]:
     """From the piece's start or a little before, and timed from it."""
     start = 0.0 if piece.kind == "still" else piece.start
-    begin = 0.0 if _needs_its_beginning(stream) else start
-    request = Request(piece.kind, piece.origin, piece.duration, begin)
-    frames = frames_from(piece.file, stream.index, request)
-    return _progressive((time + begin - start, frame) for time, frame in frames)
-
-
-def _needs_its_beginning(stream: av.VideoStream) -> bool:
-    """Old x264 wrote 4:4:4 wrongly, and the decoder learns of that from the first packet alone."""
-    codec = stream.codec_context
-    if not codec or codec.name != "h264" or "4:4:4" not in (codec.profile or ""):
-        return False
-    first = next(cast(InputContainer, stream.container).demux(stream))
-    build = re.search(rb"x264 - core (\d+)", bytes(first))
-    return build is not None and int(build[1]) < _MENDED_X264
+    request = Request(piece.kind, piece.origin, piece.duration, start)
+    return _progressive(frames_from(piece.file, stream.index, request))
 
 
 def cut(

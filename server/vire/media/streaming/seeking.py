@@ -1,7 +1,5 @@
 """One stream's frames from a given time on, timed as indexing timed them."""
 
-import heapq
-from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import chain, dropwhile
@@ -15,13 +13,13 @@ from av.stream import Discard
 
 from vire.media.clock import Clock
 from vire.media.container import open_container
+from vire.media.restamping import in_showing_order
 from vire.media.streaming.request import Request
 
 # In a file without an index, a seek can land after the keyframe that the target depends on.
 _LEADS = (0.0, 1.0, 4.0, 16.0, 64.0)
 _DURATIONS_AGREE = 5.0
 _LONGEST_GROUP = 2000
-_MOST_REORDERED = 8
 
 
 def frames_from(
@@ -63,10 +61,18 @@ def seek(container: InputContainer, index: int, timestamp: float, duration: floa
         return False
     stream = container.streams[index]
     try:
+        _show_its_beginning(container, index)
         container.seek(round(timestamp / (stream.time_base or 1)), stream=stream)
     except av.FFmpegError:
         return False
     return True
+
+
+def _show_its_beginning(container: InputContainer, index: int) -> None:
+    """Old x264 wrote 4:4:4 wrongly, and the decoder learns of that from the first packet alone."""
+    codec = container.streams[index].codec_context
+    if codec and codec.name == "h264" and not codec.is_open and "4:4:4" in (codec.profile or ""):
+        next(packets_of(container, index)).decode()
 
 
 def packets_of(container: InputContainer, index: int) -> Iterator[av.Packet]:
@@ -137,29 +143,13 @@ def _tick_through(clock: Clock, group: list[av.Packet]) -> float:
 
 
 def _shown(container: InputContainer, packets: Iterator[av.Packet]) -> Iterator[Any]:
-    frames = _decoded(packets)
-    return _restamped(frames) if container.format.name == "avi" else frames
+    return in_showing_order(container, _decoded(packets))
 
 
 def _decoded(packets: Iterator[av.Packet]) -> Iterator[Any]:
     for packet in packets:
         with suppress(av.FFmpegError):
             yield from packet.decode()
-
-
-def _restamped(frames: Iterator[Any]) -> Iterator[Any]:
-    """AVI stamps H.264 in decoding order, so each frame is given the earliest stamp left."""
-    waiting: deque[Any] = deque()
-    stamps: list[int] = []
-    for frame in chain(frames, [None]):
-        if frame is not None:
-            waiting.append(frame)
-            if frame.pts is not None:
-                heapq.heappush(stamps, frame.pts)
-        while len(waiting) > (0 if frame is None else _MOST_REORDERED):
-            if waiting[0].pts is not None:
-                waiting[0].pts = heapq.heappop(stamps)
-            yield waiting.popleft()
 
 
 def _timed(

@@ -149,12 +149,6 @@ async def frame(
     return Response(image, media_type="image/png", headers=_NOT_KEPT)
 
 
-@router.get("/stream", include_in_schema=False)
-async def still(video: PresentVideo, convert: Convert) -> Response:
-    """The address at which the collections page asks for a still's `frame`."""
-    return await frame(video, Instant(time=0), convert)
-
-
 @router.get("/frame-times")
 async def frame_times(
     video: PresentVideo, asked: Annotated[Instant, Query()], convert: Convert

@@ -1,0 +1,71 @@
+"""Files of bare columns, as trec_eval reads them and as spreadsheets save them again."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from vire.analysis.documents import SEPARATORS, Row, table_rows
+from vire.errors import VireError
+
+MOST_BYTES = 512 * 2**20
+
+_MOST_ABOVE = 20
+_GROUPED = re.compile(r"[+-]?\d{1,3}([.,'’\s])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
+
+Fits = Callable[[list[str]], bool]
+
+
+def data_rows(text: str, fits: Fits, expected: str) -> Iterator[Row]:
+    """From the first row that `fits`, all of its width. A title or header above is passed over."""
+    separator, (first_line, first) = _first_row(text, fits, expected)
+    width = len(first)
+    for line, cells in _rows(text, separator):
+        if line >= first_line and len(cells) == width:
+            yield line, cells
+        elif line >= first_line:
+            raise VireError(
+                f"line {line} has {len(cells)} columns, but line {first_line} has {width}"
+            )
+        elif cells[0] == first[0] or (cells[0].isdigit() and len(cells) > 1):
+            raise VireError(f"line {line} is not {expected}")
+
+
+def number(cell: str) -> float | None:
+    """None unless it is finite. A comma is a decimal mark."""
+    try:
+        value = float(cell)
+    except ValueError:
+        bare = cell.lstrip("'").replace("\N{MINUS SIGN}", "-")
+        if grouped := _GROUPED.fullmatch(bare):
+            bare = bare.replace(grouped[1], "")
+        bare = bare.replace(",", ".")
+        return None if bare == cell else number(bare)
+    return value if math.isfinite(value) else None
+
+
+def whole_number(cell: str) -> int | None:
+    value = number(cell)
+    return int(value) if value is not None and value.is_integer() else None
+
+
+def _first_row(text: str, fits: Fits, expected: str) -> tuple[str | None, Row]:
+    head = text[: 2**16]
+    # Spaces come last, as they may follow another separator.
+    for separator in (*(s for s in SEPARATORS if s in head and s != "\t"), None, "\t"):
+        try:
+            for row in islice(_rows(head, separator), _MOST_ABOVE):
+                if fits(row[1]):
+                    return separator, row
+        except VireError:
+            continue
+    raise VireError(f"none of its first lines is {expected}")
+
+
+def _rows(text: str, separator: str | None) -> Iterator[Row]:
+    """Without empty rows, empty cells and comments."""
+    if separator:
+        rows = ((line, list(filter(None, cells))) for line, cells in table_rows(text, separator))
+    else:
+        rows = ((n, line.split()) for n, line in enumerate(text.replace('"', "").splitlines(), 1))
+    return (row for row in rows if row[1] and row[1][0][0] != "#")

@@ -1,0 +1,74 @@
+"""Relevance judgements: `topic 0 shot relevance`, with a stratum before the last if sampled."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from vire.analysis.documents import document_text
+from vire.errors import VireError
+from vire.evaluation.columns import MOST_BYTES, data_rows, whole_number
+
+_EXPECTED = "a judgement: topic, 0, shot, relevance (or topic, 0, shot, stratum, relevance)"
+# NIST's judgements of ad-hoc topic 661 are filed under 1661.
+_FILED_AFTER = 1000
+
+_grade = lru_cache(maxsize=64)(whole_number)
+
+
+@dataclass
+class Judgements:
+    """Of one topic."""
+
+    grades: dict[str, int] = field(default_factory=dict)
+    """Above 0 is relevant; below 0 is pooled but not judged."""
+    strata: dict[str, str] = field(default_factory=dict)
+    """Empty unless the pool was sampled."""
+
+
+def read_qrels(data: bytes) -> dict[str, dict[str, int]]:
+    """Each topic's documents and their grades; a negative one is pooled but not judged."""
+    return {topic: judged.grades for topic, judged in read_judgements(data).items()}
+
+
+def read_judgements(data: bytes) -> dict[str, Judgements]:
+    topics: dict[str, Judgements] = {}
+    for line, cells in data_rows(document_text(data, MOST_BYTES), _fits, _EXPECTED):
+        topic, document, grade = cells[0], cells[1 if len(cells) == 3 else 2], _grade(cells[-1])
+        if grade is None:
+            raise VireError(f'line {line}: the relevance "{cells[-1][:40]}" is not a whole number')
+        judged = topics.get(topic) or topics.setdefault(topic, Judgements())
+        if document in judged.grades:
+            raise VireError(f"line {line} judges {document} for topic {topic} a second time")
+        judged.grades[document] = grade
+        if len(cells) == 5:
+            judged.strata[document] = cells[3]
+    return topics
+
+
+def _fits(cells: list[str]) -> bool:
+    if not 3 <= len(cells) <= 5 or _grade(cells[-1]) is None:
+        return False
+    # Else a title such as "Judgements of 2021" would pass.
+    marked = cells[0] if len(cells) == 3 else cells[1]
+    return any(map(str.isdigit, marked))
+
+
+def match_topics(topics: Collection[str], judged: Collection[str]) -> dict[str, str]:
+    """The name under which each topic is judged, if it is: 0101 may be 101, and 661 be 1661."""
+    by_number = {_number(name): name for name in judged if _number(name) is not None}
+    numbered = {topic: n for topic in topics if (n := _number(topic)) is not None}
+    same = {topic: topic for topic in topics if topic in judged}
+    for offset in (0, _FILED_AFTER, -_FILED_AFTER):
+        taken = set(same.values())
+        for topic, n in numbered.items():
+            name = by_number.get(n + offset)
+            if name and topic not in same and name not in taken:
+                same[topic] = name
+                taken.add(name)
+        if same:
+            break
+    return same
+
+
+def _number(name: str) -> int | None:
+    return int(name) if name.isdecimal() and len(name) < 10 else None

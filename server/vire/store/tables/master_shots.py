@@ -1,0 +1,28 @@
+"""Master shot references, and the names that they give to shots."""
+
+from sqlalchemy import Boolean, Column, Double, Integer, LargeBinary, Table, Text
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from vire.store.tables.columns import metadata, owner, required
+
+# By the sampled hash, which is known before the video is indexed and outlives its removal.
+# A shot runs from its start up to its end, in frames or else in seconds.
+master_references = Table(
+    "master_references",
+    metadata,
+    Column("fingerprint", LargeBinary, primary_key=True),
+    required("stamp", Text),
+    required("in_frames", Boolean),
+    required("names", ARRAY(Text)),
+    required("starts", ARRAY(Double)),
+    required("ends", ARRAY(Double)),
+)
+
+# Of the takes that were indexed by a reference.
+take_names = Table(
+    "take_names",
+    metadata,
+    owner("video", primary_key=True),
+    Column("take", Integer, primary_key=True),
+    required("name", Text, index=True),
+)

@@ -113,7 +113,7 @@ def test_keys_buttons_and_the_wheel_move_along_the_row(page, sample_server):
     assert focused_shot(page) == shots_in(page.locator("#columns [data-index='2'] [data-shot]"))[0]
     press(page, "k", "j")
     assert focused_shot(page) == shots[1]
-    page.get_by_label("Next shot").click()
+    page.get_by_role("button", name="Next shot").click()
     expect_in_the_middle(page, shots[2])
     expect(page).to_have_url(re.compile(f"shot={shots[2]}$"))
     page.locator("#timeline [aria-current=true]").hover()

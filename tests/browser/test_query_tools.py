@@ -90,7 +90,7 @@ def test_concepts_rank_or_filter_and_the_picker_follows_teaching(page, sample_se
     expect(page.locator(".concept").first).to_have_text("Our logo")
 
 
-def test_every_filter_becomes_a_chip_that_can_be_removed(page, sample_server, sample_folder):
+def test_every_filter_becomes_a_removable_chip(page, sample_server, sample_folder, complaints):
     search_for(page, sample_server, "text=a+circle")
     panel = open_tab(page, "Filters")
     panel.get_by_label("Videos").fill("SHAP")
@@ -116,8 +116,10 @@ def test_every_filter_becomes_a_chip_that_can_be_removed(page, sample_server, sa
         "faces": {"max": 0},
         "catalogue": {"rights: world": ["a, b"]},
     }
-    expect(page.get_by_text("Remove a filter above")).to_be_visible()
     assert asked_by(page, page.reload) == query
+    # The samples have no catalogue.
+    expect(page.get_by_role("alert")).to_contain_text("rights: world")
+    assert ["422" in complaints.pop() for _ in range(2)] == [True, True]
     expect(page.locator(".chip").filter(has_text="In shapes.mp4")).to_be_visible()
     for left in reversed(range(7)):
         chip = page.locator(".chip").last.get_by_role("button").last
@@ -126,6 +128,7 @@ def test_every_filter_becomes_a_chip_that_can_be_removed(page, sample_server, sa
 
 def test_a_range_the_wrong_way_round_is_not_sent(page, sample_server):
     search_for(page, sample_server, "text=a+circle&duration=5..")
+    expect(page.get_by_text("Remove a filter above")).to_be_visible()
     page.get_by_role("button", name="Shot lasts from 5 s", exact=True).click()
     press(page, "Tab", "2", "Enter")
     wrong = page.locator("#refine input:invalid")

@@ -19,7 +19,7 @@ class Indexer:
         self.database, self.live, self._ran = database, LiveSnapshot(database, Vocabulary), []
         run = running._run
         monkeypatch.setattr(
-            running, "_run", lambda *job: (self._ran.append(job[0].name), run(*job))
+            running, "_run", lambda *job: self._ran.append(job[0].name) or run(*job)
         )
 
     def __call__(self, *paths, queues=("picture",), retry=False):

@@ -2,7 +2,7 @@ import shutil
 
 from tests.media.test_tags import tagged
 from vire.indexing.catalogue.importing import import_catalogue
-from vire.indexing.folders import forget
+from vire.indexing.removing import forget
 from vire.indexing.scanning import Scan
 from vire.store.catalogue import Entry, Recorded
 

@@ -5,8 +5,9 @@ import cv2
 import pytest
 
 from tests.footage import take, texture, write_video
-from vire.indexing.folders import forget, set_language
+from vire.indexing.folders import set_language
 from vire.indexing.identity import fingerprint
+from vire.indexing.removing import forget
 from vire.indexing.scanning import Scan
 from vire.indexing.stages import concepts
 from vire.search.features import CONCEPTS

@@ -22,8 +22,8 @@ from vire.cli.indexing import (
 from vire.cli.library import describe_problems, opened_library
 from vire.cli.options import LibraryOption
 from vire.cli.status import summary
-from vire.cli.terminal import plain
-from vire.indexing.folders import existing_paths
+from vire.cli.terminal import counted, plain
+from vire.indexing.folders import add_folders, bring_back, existing_paths
 from vire.indexing.pacing import Pace
 from vire.indexing.planning import queue_outdated
 from vire.indexing.scanning import Scan
@@ -44,10 +44,16 @@ def index(
     retry: Annotated[bool, typer.Option("--retry", help="Try failed files again.")] = False,
     library: LibraryOption = None,
 ) -> None:
-    """Index what is new or changed. Exits with 1 if a file failed, after doing the rest."""
+    """Index what is new, changed or was removed. Exits with 1 if a file failed.
+
+    Folders are remembered, and vire serve watches them.
+    """
     paths, queues = existing_paths(paths), chosen_queues(stages)
     with opened_library(indexing=True) as (database, bars):
         remember_language(database, paths, language)
+        if undone := bring_back(database, paths):
+            print(f"Bringing back {counted(undone, 'removed path')}.", file=sys.stderr)
+        add_folders(database, paths, queues)
         queue_outdated(database)
         scan = Scan(database, queues, retry)
         _work_through(scan, paths, bars)

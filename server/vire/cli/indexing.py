@@ -1,5 +1,6 @@
 """The options and progress bars of the commands that index."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 
 from vire.cli.bars import Bar
+from vire.cli.library import PAUSED
 from vire.cli.terminal import counted
 from vire.indexing.folders import set_language
 from vire.indexing.stages.stage import QUEUES
@@ -46,8 +48,14 @@ class IndexingBars:
 
     def __init__(self) -> None:
         self._totals: dict[str, int] = {}
+        self._paused = False
 
     def __call__(self, status: Status) -> dict[object, Bar]:
+        if status.paused and not self._paused:
+            print(PAUSED, file=sys.stderr)
+        self._paused = status.paused
+        if status.paused:
+            return {}
         bars: dict[object, Bar] = {}
         backlog = {each.stage: each for each in status.backlog}
         self._totals = {

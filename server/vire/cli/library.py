@@ -13,6 +13,8 @@ from vire.store.database import DISCONNECTED, Database, open_database
 from vire.store.stages import State
 from vire.store.status import StageNote
 
+PAUSED = "Indexing is paused. `vire resume`, or Resume on the Library page, lets it go on."
+
 _VERDICTS = {State.FAILED: "failed", State.BLOCKED: "not done"}
 _MOST_NAMED = 3
 

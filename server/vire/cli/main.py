@@ -17,6 +17,8 @@ COMMANDS = (
     "index",
     "search",
     "status",
+    "pause",
+    "resume",
     "remove",
     "worker",
     "concepts",

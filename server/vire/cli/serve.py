@@ -30,7 +30,9 @@ from vire.web import serving
 
 
 def serve(
-    paths: Annotated[list[Path] | None, typer.Argument(help="Folders to index and watch.")] = None,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Folders to add to those that are watched.")
+    ] = None,
     host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
     port: Annotated[
         int | None,

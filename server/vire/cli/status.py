@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from vire.cli.library import describe_problems, opened_library
+from vire.cli.library import PAUSED, describe_problems, opened_library
 from vire.cli.options import JsonOption, LibraryOption
 from vire.cli.terminal import clock, counted, plain
 from vire.indexing.status import Status, library_status
@@ -17,8 +17,12 @@ def status(as_json: JsonOption = False, library: LibraryOption = None) -> None:
         print(json.dumps(asdict(found)))
         return
     print(summary(found))
+    if found.paused:
+        print(PAUSED)
+    times = {each.stage: each.seconds_left for each in found.stages}
     for backlog in found.backlog:
-        print(f"to do: {backlog.stage} of {counted(backlog.videos, 'file')}")
+        left = f", about {_whole(seconds)}" if (seconds := times.get(backlog.stage)) else ""
+        print(f"to do: {backlog.stage} of {counted(backlog.videos, 'file')}{left}")
     for note in found.running:
         print(plain(f"running: {note.path} ({note.stage}), {note.share or 0:.0%}"))
     for line in describe_problems(found.problems):
@@ -26,6 +30,10 @@ def status(as_json: JsonOption = False, library: LibraryOption = None) -> None:
 
 
 def summary(found: Status) -> str:
-    length = clock(found.seconds).partition(".")[0]
+    length = _whole(found.seconds)
     held = f"{counted(found.videos, 'video')}, {counted(found.shots, 'shot')}, {length}"
     return f"{held}; {found.pending:,} pending, {found.failed:,} failed"
+
+
+def _whole(seconds: float) -> str:
+    return clock(seconds).partition(".")[0]

@@ -11,7 +11,7 @@ from vire.indexing.stages.stage import QUEUES
 
 def worker(library: LibraryOption = None) -> None:
     """Take indexing jobs until Ctrl-C. VIRE_ROOTS says where this machine has the folders."""
-    with opened_library() as (database, _), BackgroundIndexer(database, [], QUEUES).running():
+    with opened_library() as (database, _), BackgroundIndexer(database, QUEUES).running():
         print("Taking indexing jobs  (Ctrl-C stops it)", flush=True)
         with suppress(KeyboardInterrupt):
             while True:

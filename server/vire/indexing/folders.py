@@ -9,6 +9,13 @@ from vire.errors import NotFound
 from vire.settings import load_settings
 from vire.store import files
 from vire.store.database import Database
+from vire.store.folders import (
+    added_folders,
+    all_exclusions,
+    drop_folders,
+    lift_exclusions,
+    save_folder,
+)
 from vire.store.locks import Lock, hold
 
 
@@ -42,20 +49,44 @@ def set_language(database: Database, paths: Sequence[Path], language: str | None
             files.set_language(connection, root_for(connection, path), path, language)
 
 
-def forget(database: Database, paths: Sequence[Path]) -> int:
-    """Returns the number of files. A video stays if it has a copy elsewhere."""
+def add_folders(
+    database: Database,
+    paths: Sequence[Path],
+    queues: Sequence[str],
+    confined: bool = False,
+    restore: bool = False,
+) -> None:
+    """Have servers watch those of the paths that are folders.
+
+    What was removed from a folder that is there already stays out, unless `restore` is set.
+    """
     with database.write() as connection:
         hold(connection, Lock.FILES)
-        # Below an indexed folder, links stay in paths as they were met.
-        found = {
-            path: files.locations_under(connection, path.absolute())
-            or files.locations_under(connection, canonical(path))
-            for path in paths
-        }
-        places = {place.file: place for own in found.values() for place in own}
-        if unknown := [path for path, own in found.items() if not own]:
-            raise NotFound(f"The library holds nothing from {unknown[0]}; nothing was removed.")
-        for place in places.values():
-            files.forget_location(connection, place)
-        files.remove_unplaced_videos(connection)
-    return len(places)
+        added = {folder.path: folder for folder in added_folders(connection)}
+        for path in filter(Path.is_dir, dict.fromkeys(paths)):
+            earlier = added.get(path)
+            if earlier:
+                drop_folders(connection, [earlier])
+            if restore or not earlier:
+                lift_exclusions(connection, path)
+            still_confined = confined and (not earlier or earlier.confined)
+            save_folder(connection, root_for(connection, path), path, queues, still_confined)
+
+
+def bring_back(database: Database, paths: Sequence[Path]) -> int:
+    """Let scans find what was removed at or below the paths. Returns how many removals it undid."""
+    with database.write() as connection:
+        hold(connection, Lock.FILES)
+        removed = {each.path for each in all_exclusions(connection)}
+        asked = set(paths)
+        return sum(
+            lift_exclusions(connection, path)
+            for path in removed
+            if not asked.isdisjoint((path, *path.parents))
+        )
+
+
+def mark_offline(database: Database, folder: Path) -> None:
+    with database.write() as connection:
+        places = files.locations_under(connection, folder)
+        files.mark_missing(connection, [place for place in places if not place.missing])

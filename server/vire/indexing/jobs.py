@@ -20,19 +20,31 @@ _WAITING = text(
 )
 
 
+def express(queue: str) -> str:
+    """An urgent video gets a second job in this lane, which has seats of its own."""
+    return f"express {queue}"
+
+
 def defer_ready(connection: Connection, video_ids: Sequence[int] | None = None) -> None:
     """Within this transaction, give a job to each video that is ready and has none waiting."""
-    ready = {f"{row.queue} {row.video_id}": row for row in ready_videos(connection, video_ids)}
+    ready = {
+        (lane, row.video_id): row
+        for row in ready_videos(connection, video_ids)
+        for lane in ([row.queue, express(row.queue)] if row.urgent else [row.queue])
+    }
     if not ready:
         return
     hold(connection, Lock.JOBS)
-    for key in connection.scalars(_WAITING, {"keys": list(ready)}):
-        del ready[key]
-    if ready:
-        _defer(connection, ready)
+    waiting = set(connection.scalars(_WAITING, {"keys": [_key(*job) for job in ready]}))
+    if new := {job: row for job, row in ready.items() if _key(*job) not in waiting}:
+        _defer(connection, new)
 
 
-def _defer(connection: Connection, ready: dict[str, Row]) -> None:
+def _key(lane: str, video_id: int) -> str:
+    return f"{lane} {video_id}"
+
+
+def _defer(connection: Connection, ready: dict[tuple[str, int], Row]) -> None:
     from procrastinate import SyncPsycopgConnector
     from procrastinate.jobs import Job
     from procrastinate.manager import JobManager
@@ -40,12 +52,17 @@ def _defer(connection: Connection, ready: dict[str, Row]) -> None:
     jobs = [
         Job(
             task_name=TASK,
-            task_kwargs={"video_id": row.video_id, "queue": row.queue, "alone": row.suspect},
-            queue=row.queue,
+            task_kwargs={
+                "video_id": video_id,
+                "queue": row.queue,
+                "alone": row.suspect,
+                "urgent": lane != row.queue,
+            },
+            queue=lane,
             priority=-QUEUES.index(row.queue),
-            queueing_lock=key,
+            queueing_lock=_key(lane, video_id),
             lock=None,
         )
-        for key, row in ready.items()
+        for (lane, video_id), row in ready.items()
     ]
     JobManager(SyncPsycopgConnector()).batch_defer_jobs(jobs, connection=driver(connection))

@@ -2,30 +2,35 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Connection
 
 from vire.errors import VireError
 from vire.indexing.jobs import defer_ready
+from vire.indexing.metering import Lap, Meter
+from vire.indexing.reporting import REPORT_EVERY, Withdrawn, reporter
 from vire.indexing.stages.registry import STAGES
 from vire.indexing.stages.stage import FileAway, NothingToDo, Outcome, Surroundings, Task
 from vire.models.cache import ModelUnavailable
 from vire.names import printable
-from vire.progress import Report
 from vire.store import stages
+from vire.store.control import is_paused
 from vire.store.database import DISCONNECTED, Database
 from vire.store.files import folder_languages, locations_of
 from vire.store.generations import lock_video, mark_changed
 from vire.store.stages import Claim, State
 from vire.store.videos import get_facts
 
-_REPORT_EVERY = 0.5
-
+meter = Meter()
 log = logging.getLogger(__name__)
 
 
 def advance(database: Database, worker: int, video_id: int, queue: str) -> None:
     """Run the video's stages in `queue` for as long as one is ready."""
     while True:
-        with database.write() as connection:
+        with _unpaused(database) as connection:
             claim = stages.claim_stage(connection, video_id, queue, worker)
             if claim is None:
                 defer_ready(connection, [video_id])
@@ -33,23 +38,43 @@ def advance(database: Database, worker: int, video_id: int, queue: str) -> None:
             places = locations_of(connection, [video_id])[video_id]
             around = Surroundings(places, folder_languages(connection))
             facts = get_facts(connection, video_id)
-        _run(claim, Task(database, video_id, around, facts, _reporter(database, claim)))
+        size = max((place.size for place in places), default=0)
+        lap = Lap(claim.name, size, facts.duration if facts else None)
+        task = Task(database, video_id, around, facts, reporter(database, claim, meter, lap))
+        with meter.timing(lap):
+            lap.counts = _run(claim, task) == State.DONE
 
 
-def _run(claim: Claim, task: Task) -> None:
+@contextmanager
+def _unpaused(database: Database) -> Iterator[Connection]:
+    """A transaction that begins once indexing is not paused."""
+    while True:
+        with database.write() as connection:
+            if not is_paused(connection):
+                yield connection
+                return
+        time.sleep(REPORT_EVERY)
+
+
+def _run(claim: Claim, task: Task) -> State | None:
     stage = STAGES[claim.name]
     try:
         if stage.stamp(task.around) != claim.stamp:
             raise FileAway("it was queued with other settings or by another release")
         outcome = stage.run(task)
         _finish(task.database, claim, State.DONE, outcome)
+        return State.DONE
+    except Withdrawn:
+        return None
     except NothingToDo:
-        _finish(task.database, claim, State.SKIPPED, Outcome())
+        state, outcome = State.SKIPPED, Outcome()
     except DISCONNECTED:
         raise
     except Exception as error:
         state, cause = _diagnose(error, task)
-        _finish(task.database, claim, state, Outcome(reservation=printable(cause)))
+        outcome = Outcome(reservation=printable(cause))
+    _finish(task.database, claim, state, outcome)
+    return state
 
 
 def _diagnose(error: Exception, task: Task) -> tuple[State, str]:
@@ -77,17 +102,3 @@ def _finish(database: Database, claim: Claim, state: State, outcome: Outcome) ->
             dependents = [stage.name for stage in STAGES.values() if claim.name in stage.inputs]
             stages.repeat_dependents(connection, claim.video_id, dependents)
             mark_changed(connection, claim.video_id)
-
-
-def _reporter(database: Database, claim: Claim) -> Report:
-    """Progress is also how the supervisor knows that a stage has not hung."""
-    last = time.monotonic()
-
-    def report(activity: str, share: float | None) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _REPORT_EVERY:
-            last = time.monotonic()
-            with database.write() as connection:
-                stages.note_progress(connection, claim, printable(activity), share)
-
-    return report

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from vire.indexing.folders import own_folders, root_for
+from vire.indexing.excluding import Exclusions
+from vire.indexing.folders import bring_back, own_folders, root_for
 from vire.indexing.planning import queue_stale
 from vire.indexing.recognising import Recogniser
 from vire.indexing.succession import Succession
-from vire.indexing.walking import Found, list_folder, walk
+from vire.indexing.walking import Admits, Found, anything, list_folder, walk
 from vire.store import files
 from vire.store.announcing import announce_changes
 from vire.store.database import Database
@@ -32,22 +33,26 @@ class Scan:
     queues: Sequence[str]
     retry: bool = False
     patient: bool = False
-    """Leave files that may still be being written, and set `unsettled`."""
+    """Nobody asked for it: leave out what was removed, and what may still be being written."""
+    admits: Admits = anything
     unsettled: bool = False
+    """It left files that may still be being written."""
     video_ids: set[int] = field(default_factory=set)
     unreadable: dict[Path, str] = field(default_factory=dict)
     _recogniser: Recogniser = field(default_factory=Recogniser)
     _succession: Succession = field(default_factory=Succession)
 
     def run(self, paths: Sequence[Path]) -> "Scan":
+        if not self.patient:
+            bring_back(self.database, paths)
         listings: dict[Path, dict[Path, Found]] = {}
         for path in paths:
             if path.is_dir():
-                self._scan(path, walk(path, own_folders(), self._complain))
+                self._scan(path, walk(path, own_folders(), self._complain, self.admits))
                 continue
             # A shell pattern names many files of one folder, which is listed once.
             if path.parent not in listings:
-                found, _ = list_folder(path.parent, self._complain)
+                found, _ = list_folder(path.parent, self._complain, self.admits)
                 listings[path.parent] = {each.file: each for each in found}
             listed = listings[path.parent].get(path)
             self._scan(path, [listed] if listed else [])
@@ -62,22 +67,33 @@ class Scan:
             root_for(connection, path)
             roots = list(files.all_roots(connection).values())
             unseen = {place.file: place for place in files.locations_under(connection, path)}
-        remaining = iter(found)
+        remaining, removed = iter(found), Exclusions(path)
         # Batches let workers start on a large folder before it has all been seen.
         while batch := list(islice(remaining, _BATCH)):
             with self.database.write() as connection:
                 hold(connection, Lock.FILES)
-                ids = {self._record(connection, f, roots, unseen.pop(f.file, None)) for f in batch}
+                removed.refresh(connection)
+                ids = {
+                    self._record(connection, each, roots, unseen.pop(each.file, None), removed)
+                    for each in batch
+                    if not removed.cover(each.file)
+                }
                 recorded = sorted(video_id for video_id in ids if video_id)
                 self._succession.note(connection)
                 queue_stale(connection, recorded, self.queues, self.retry)
                 announce_changes(connection)
             self.video_ids.update(recorded)
         with self.database.write() as connection:
-            files.mark_missing(connection, [p for p in unseen.values() if not p.missing])
+            gone = [place for place in unseen.values() if not (place.missing or place.is_intact())]
+            files.mark_missing(connection, gone)
 
     def _record(
-        self, connection: Connection, found: Found, roots: Sequence[Root], known: Location | None
+        self,
+        connection: Connection,
+        found: Found,
+        roots: Sequence[Root],
+        known: Location | None,
+        removed: Exclusions,
     ) -> int | None:
         try:
             seen = _locate(found, roots)
@@ -86,6 +102,8 @@ class Scan:
                 known = files.location_at(connection, seen.root, seen.path)
             if known and _is_unchanged(known, seen):
                 video_id = known.video_id
+            elif self.patient and not known and removed.follow(connection, seen):
+                return None
             elif self.patient and 0 <= time.time() - seen.modified / 1e9 < SETTLING_SECONDS:
                 self.unsettled = True
                 return None

@@ -2,11 +2,25 @@
 
 from dataclasses import dataclass
 
+from vire.indexing.stages.registry import STAGES
 from vire.store import status
+from vire.store.control import is_paused
 from vire.store.database import Database
+from vire.store.paces import FILE_BYTES, FILE_SECONDS, StagePace, stage_paces
 from vire.store.stages import UNFINISHED, State
-from vire.store.status import Backlog, StageNote
+from vire.store.status import Backlog, Remainder, StageNote
 from vire.store.videos import count_indexed
+
+
+@dataclass(frozen=True)
+class StageProgress:
+    stage: str
+    done: int
+    failed: int
+    total: int
+    """Videos for which the stage was asked for."""
+    seconds_left: float | None
+    """By its recent pace; null until that has been measured."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +31,10 @@ class Status:
     pending: int
     """Videos with a stage still to do."""
     failed: int
+    paused: bool
+    seconds_left: float | None
+    """Of the stages whose pace is known."""
+    stages: list[StageProgress]
     backlog: list[Backlog]
     running: list[StageNote]
     problems: list[StageNote]
@@ -24,11 +42,39 @@ class Status:
 
 def library_status(database: Database, most_problems: int | None) -> Status:
     with database.read() as connection:
+        left, paces = status.remainders(connection), stage_paces(connection)
+        workers = max(1, status.count_workers(connection))
+        times = {
+            stage: round(_seconds_left(remainder, paces[stage]) / workers, 1)
+            for stage, remainder in left.items()
+            if stage in paces
+        }
+        counts = status.stage_counts(connection)
         return Status(
             *count_indexed(connection),
             pending=status.count_videos_in(connection, UNFINISHED),
             failed=status.count_videos_in(connection, [State.FAILED]),
-            backlog=status.backlogs(connection),
+            paused=is_paused(connection),
+            seconds_left=round(sum(times.values()), 1) if times or not left else None,
+            stages=[
+                _progress(stage, counts[stage], times.get(stage) if stage in left else 0)
+                for stage in STAGES
+                if stage in counts
+            ],
+            backlog=[Backlog(stage, own.videos, round(own.bytes)) for stage, own in left.items()],
             running=status.running_stages(connection),
             problems=status.problems(connection, limit=most_problems),
         )
+
+
+def _progress(stage: str, counts: dict[str, int], seconds_left: float | None) -> StageProgress:
+    done, failed = counts.get(State.DONE, 0), counts.get(State.FAILED, 0)
+    return StageProgress(stage, done, failed, sum(counts.values()), seconds_left)
+
+
+def _seconds_left(left: Remainder, pace: StagePace) -> float:
+    if pace.per_second is None:
+        return pace.per_byte * (left.bytes + left.files * FILE_BYTES)
+    timed = left.seconds + left.timed_files * FILE_SECONDS
+    untimed = left.bytes - left.timed_bytes + (left.files - left.timed_files) * FILE_BYTES
+    return pace.per_second * timed + pace.per_byte * untimed

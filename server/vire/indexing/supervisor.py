@@ -14,6 +14,7 @@ from vire.indexing.pacing import Pace
 from vire.processes import start_child, stop_child
 from vire.settings import load_settings
 from vire.store import stages
+from vire.store.control import end_urgency, is_paused
 from vire.store.database import Database
 
 LOST_DATABASE = 75
@@ -43,15 +44,20 @@ class Supervisor:
         """Call a few times a second. Returns whether work remains."""
         now = time.monotonic()
         with self._database.write() as connection:
+            if paused := is_paused(connection):
+                self._beats = {}  # standing still is no stall
             if self._child:
                 self._check_child(connection, self._child, now)
         with self._database.write() as connection:
             if self._sweeps.is_due:
                 with self._sweeps.doing():
                     stages.release_abandoned(connection, self._worker if self._child else None)
+                    end_urgency(connection, stages.UNFINISHED)
                     defer_ready(connection)
             work_remains = stages.has_work(connection, self._queues)
-        if work_remains:
+        if paused and self._child and self._beats:
+            self._busy = now  # it keeps its place in the files in hand
+        elif work_remains and not paused:
             self._busy = now
             self._child = self._child or self._start()
         elif now - self._busy > _LONGEST_IDLE:

@@ -21,6 +21,8 @@ _SYSTEM_FOLDERS = frozenset(
 )
 
 Complain = Callable[[Path, OSError], None]
+Admits = Callable[[Path], bool]
+"""Whether a link, or a file that goes with another, may be read."""
 
 
 @dataclass(frozen=True)
@@ -29,25 +31,31 @@ class Found:
     sidecars: list[Path]
 
 
-def walk(top: Path, avoid: Iterable[Path], complain: Complain) -> Iterator[Found]:
+def anything(_: Path) -> bool:
+    return True
+
+
+def walk(top: Path, avoid: Iterable[Path], complain: Complain, admits: Admits) -> Iterator[Found]:
     """Links are followed, but no folder is visited twice."""
-    seen, folders = set(avoid), [top]
+    seen, folders = set(avoid), [top] if admits(top) else []
     while folders:
         folder = folders.pop()
         if (real := folder.resolve()) in seen:
             continue
         seen.add(real)
-        found, subfolders = list_folder(folder, complain)
+        found, subfolders = list_folder(folder, complain, admits)
         yield from found
         folders += reversed(subfolders)
 
 
-def list_folder(folder: Path, complain: Complain) -> tuple[list[Found], list[Path]]:
+def list_folder(folder: Path, complain: Complain, admits: Admits) -> tuple[list[Found], list[Path]]:
     """Its own files, and its subfolders."""
     names, subfolders = [], []
     try:
-        for entry in sorted(entry for entry in folder.iterdir() if not _is_junk(entry.name)):
+        for entry in sorted(entry for entry in folder.iterdir() if not is_junk(entry.name)):
             try:
+                if admits is not anything and _leads_away(entry) and not admits(entry):
+                    continue
                 if entry.is_dir():
                     subfolders.append(entry)
                 elif may_be_media(entry) and entry.is_file():
@@ -58,8 +66,14 @@ def list_folder(folder: Path, complain: Complain) -> tuple[list[Found], list[Pat
     except OSError as error:
         complain(folder, error)
         return [], []
-    return [Found(folder / name, sidecars.get(name, [])) for name in names], subfolders
+    found = [Found(folder / name, [*filter(admits, sidecars.get(name, []))]) for name in names]
+    return found, subfolders
 
 
-def _is_junk(name: str) -> bool:
+def _leads_away(entry: Path) -> bool:
+    """Windows's junctions are links too, but pass for folders."""
+    return entry.is_symlink() or entry.is_dir()
+
+
+def is_junk(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -15,14 +16,18 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Status
 
 from vire.errors import VireError
-from vire.indexing.jobs import TASK
-from vire.indexing.running import advance
+from vire.indexing.jobs import TASK, express
+from vire.indexing.running import advance, meter
 from vire.indexing.stages.stage import QUEUES
 from vire.indexing.supervisor import LOST_DATABASE
 from vire.processes import core_count, follow_parent, yield_to_users
 from vire.settings import load_settings
 from vire.store.database import DISCONNECTED, Database, open_database
+from vire.store.paces import save_paces
 from vire.store.stages import has_work
+
+_EXPRESS_SEATS = 2
+_PACES_EVERY = 2.0
 
 
 class _Seats:
@@ -58,18 +63,31 @@ def _announce(database: Database, worker: int) -> None:
     threading.Thread(target=exit_when_lost, daemon=True).start()
 
 
+def _publish_paces(database: Database) -> None:
+    published = meter.paces()
+    while True:
+        time.sleep(_PACES_EVERY)
+        if (paces := meter.paces()) and paces != published:
+            with suppress(*DISCONNECTED), database.write() as connection:
+                save_paces(connection, published := paces)
+
+
 async def _take_jobs(database: Database, worker: int, queues: Sequence[str]) -> None:
     # One file is decoded while another waits for the network or the database.
     concurrency = min(max(2, core_count() // 2), 4)
     # Pictures have seats of their own, so that hours of speech never keep a new file waiting.
-    crews = [list(crew) for crew in (queues[:1], queues[1:]) if crew]
-    seats = _Seats(concurrency * len(crews))
+    crews = [(list(crew), concurrency) for crew in (queues[:1], queues[1:]) if crew]
+    crews.append(([express(queue) for queue in queues], _EXPRESS_SEATS))
+    count = sum(size for _, size in crews)
+    seats = _Seats(count)
+    # Jobs run on this pool, which by default has fewer threads than that on a small machine.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(count + 2))
     app = App(connector=PsycopgConnector(conninfo=database.address, min_size=1, max_size=4))
 
     @app.task(name=TASK)
-    def run_job(video_id: int, queue: str, alone: bool) -> None:
+    def run_job(video_id: int, queue: str, alone: bool, urgent: bool = False) -> None:
         try:
-            while queue != QUEUES[0] and _pictures_remain(database):
+            while queue != QUEUES[0] and not urgent and _pictures_remain(database):
                 time.sleep(1)
             with seats.taken(alone):
                 advance(database, worker, video_id, queue)
@@ -81,9 +99,7 @@ async def _take_jobs(database: Database, worker: int, queues: Sequence[str]) -> 
     async with app.open_async():
         await _delete_stalled_jobs(app)
         work = partial(app.run_worker_async, delete_jobs="always", install_signal_handlers=False)
-        running = [
-            asyncio.create_task(work(queues=crew, concurrency=concurrency)) for crew in crews
-        ]
+        running = [asyncio.create_task(work(queues=crew, concurrency=size)) for crew, size in crews]
         await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
         os._exit(LOST_DATABASE)  # procrastinate returns only when it has lost its connection
 
@@ -106,6 +122,7 @@ def main(worker: int, queues: Sequence[str]) -> None:
     logging.getLogger("procrastinate").setLevel(logging.ERROR)
     with open_database(load_settings()) as database:
         _announce(database, worker)
+        threading.Thread(target=_publish_paces, args=[database], daemon=True).start()
         # psycopg cannot use Windows's default loop.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             runner.run(_take_jobs(database, worker, queues))

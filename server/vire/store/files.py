@@ -160,6 +160,11 @@ def videos_with_fingerprint(connection: Connection, fingerprint: bytes) -> dict[
     return {row.id: row.digest for row in connection.execute(alike)}
 
 
+def fingerprint_of(connection: Connection, video_id: int) -> bytes:
+    own = select(videos.c.fingerprint).where(videos.c.id == video_id)
+    return connection.execute(own).scalar_one()
+
+
 def all_video_ids(connection: Connection) -> Sequence[int]:
     return connection.scalars(select(videos.c.id)).all()
 

@@ -1,7 +1,7 @@
 """Finding videos by name, folder or catalogue, and putting them in order."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from sqlalchemy import Connection, select
@@ -10,8 +10,9 @@ from vire.analysis.fields import caseless
 from vire.analysis.words.tokens import fold
 from vire.store.catalogue import recording_dates
 from vire.store.files import file_paths
+from vire.store.generations import among
 from vire.store.stages import State
-from vire.store.tables.index import stages, videos
+from vire.store.tables.index import shots, stages, videos
 
 Sort = Literal["added", "name", "recorded", "duration"]
 
@@ -45,6 +46,19 @@ def indexed_in_order(connection: Connection, sort: Sort, descending: bool) -> li
         keys = {video: _natural(path) for video, _, path in reversed(file_paths(connection))}
     known = sorted((v for v in durations if v in keys), key=keys.__getitem__, reverse=descending)
     return known + [video for video in durations if video not in keys]
+
+
+def poster_shots(connection: Connection, video_ids: Sequence[int]) -> dict[int, int | None]:
+    """For each video with a picture, the shot a third of the way in: past titles and slates."""
+    third = (
+        select(shots.c.id)
+        .where(shots.c.video_id == videos.c.id, shots.c.end >= videos.c.duration / 3)
+        .order_by(shots.c.start)
+        .limit(1)
+    )
+    wanted = among(videos.c.id, video_ids) & (videos.c.kind != "sound")
+    rows = connection.execute(select(videos.c.id, third.scalar_subquery()).where(wanted))
+    return dict(rows.all())
 
 
 def _natural(path: str) -> str:

@@ -25,6 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import insert
 
 from vire.store.generations import among
+from vire.store.tables.control import urgent_videos
 from vire.store.tables.index import stages
 
 MOST_CRASHES = 2
@@ -67,6 +68,9 @@ _READY = (stages.c.state == State.PENDING) & ~exists().where(
 )
 
 
+UNDER_WAY = (stages.c.state == State.RUNNING) | _READY
+
+
 def stage_records(connection: Connection, video_ids: Sequence[int]) -> dict[tuple[int, str], Row]:
     columns = select(stages.c.video_id, stages.c.name, stages.c.stamp, stages.c.state)
     rows = connection.execute(columns.where(among(stages.c.video_id, video_ids)))
@@ -85,15 +89,24 @@ def make_pending(connection: Connection, rows: Sequence[dict]) -> None:
 
 def repeat_dependents(connection: Connection, video_id: int, names: Sequence[str]) -> None:
     """Make the named stages pending again, and any that were skipped."""
-    affected = among(stages.c.name, names) | (stages.c.state == State.SKIPPED)
+    _repeat(connection, video_id, among(stages.c.name, names) | (stages.c.state == State.SKIPPED))
+
+
+def repeat_stages(connection: Connection, video_id: int, names: Sequence[str]) -> None:
+    _repeat(connection, video_id, among(stages.c.name, names))
+
+
+def _repeat(connection: Connection, video_id: int, affected: ColumnElement[bool]) -> None:
     begun = (stages.c.video_id == video_id) & (stages.c.state != State.PENDING)
     connection.execute(update(stages).where(begun, affected).values(_FRESH))
 
 
 def ready_videos(connection: Connection, video_ids: Sequence[int] | None) -> Sequence[Row]:
-    """(video_id, queue, suspect) wherever a stage could start; a suspect has crashed a worker."""
+    """(video_id, queue, suspect, urgent) where a stage could start. A suspect crashed a worker."""
     keys = (stages.c.video_id, stages.c.queue)
-    ready = select(*keys, func.bool_or(stages.c.crashes > 0).label("suspect")).where(_READY)
+    suspect = func.bool_or(stages.c.crashes > 0).label("suspect")
+    urgent = stages.c.video_id.in_(select(urgent_videos.c.video_id)).label("urgent")
+    ready = select(*keys, suspect, urgent).where(_READY)
     if video_ids is not None:
         ready = ready.where(among(stages.c.video_id, video_ids))
     return connection.execute(ready.group_by(*keys).order_by(*keys)).all()
@@ -110,9 +123,10 @@ def claim_stage(connection: Connection, video_id: int, queue: str, worker: int) 
     return Claim(video_id, row.name, worker, row.stamp)
 
 
-def note_progress(connection: Connection, claim: Claim, activity: str, share: float | None) -> None:
+def note_progress(connection: Connection, claim: Claim, activity: str, share: float | None) -> bool:
+    """Whether the claim still stands."""
     values = {"activity": activity, "share": share, "beats": stages.c.beats + 1}
-    connection.execute(update(stages).where(claim.still_held).values(values))
+    return bool(connection.execute(update(stages).where(claim.still_held).values(values)).rowcount)
 
 
 def finish_stage(connection: Connection, claim: Claim, state: State, message: str | None) -> bool:
@@ -150,8 +164,7 @@ def release_abandoned(connection: Connection, own_worker: int | None) -> None:
 
 
 def has_work(connection: Connection, queues: Sequence[str]) -> bool:
-    under_way = (stages.c.state == State.RUNNING) | _READY
-    return bool(connection.scalar(select(exists().where(among(stages.c.queue, queues), under_way))))
+    return bool(connection.scalar(select(exists().where(among(stages.c.queue, queues), UNDER_WAY))))
 
 
 def _held_by(worker: int) -> ColumnElement[bool]:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, distinct, func, select
+from sqlalchemy import ColumnElement, Connection, Row, distinct, func, select
 
 from vire.names import printable
 from vire.store.files import locations_of
 from vire.store.generations import among
-from vire.store.stages import State
-from vire.store.tables.index import locations, stages
+from vire.store.stages import UNDER_WAY, State
+from vire.store.tables.index import locations, stages, videos
 
-_UNDER_WAY = (State.PENDING, State.RUNNING)
+_TO_DO = (State.PENDING, State.RUNNING)
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,20 @@ class Backlog:
     stage: str
     videos: int
     bytes: int
-    """Of files still to be read: the best guide to the time left."""
+    """Of files still to be read."""
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """What a stage has left. A file in hand counts by its share, except in `videos`."""
+
+    videos: int
+    files: float
+    bytes: float
+    timed_files: float
+    """Those whose length is known."""
+    timed_bytes: float
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -36,16 +49,54 @@ class StageNote:
 
 
 def count_videos_in(connection: Connection, states: Sequence[State]) -> int:
-    videos = select(func.count(distinct(stages.c.video_id)))
-    return connection.execute(videos.where(stages.c.state.in_(states))).scalar_one()
+    counted = select(func.count(distinct(stages.c.video_id)))
+    return connection.execute(counted.where(stages.c.state.in_(states))).scalar_one()
 
 
-def backlogs(connection: Connection) -> list[Backlog]:
-    size = select(func.max(locations.c.size)).where(locations.c.video_id == stages.c.video_id)
-    left = func.sum(size.scalar_subquery() * (1 - func.coalesce(stages.c.share, 0)))
-    unfinished = select(stages.c.name, func.count(), left).where(stages.c.state.in_(_UNDER_WAY))
+def videos_in(connection: Connection, states: Sequence[State]) -> list[int]:
+    held = select(stages.c.video_id).where(stages.c.state.in_(states)).distinct()
+    return list(connection.scalars(held.order_by(stages.c.video_id)))
+
+
+def count_workers(connection: Connection) -> int:
+    workers = select(func.count(distinct(stages.c.worker)))
+    return connection.execute(workers.where(stages.c.state == State.RUNNING)).scalar_one()
+
+
+def stage_counts(connection: Connection) -> dict[str, dict[str, int]]:
+    """Videos by stage and state. Files that are not media are left out."""
+    keys = (stages.c.name, stages.c.state)
+    counted = select(*keys, func.count()).where(stages.c.state != State.SKIPPED).group_by(*keys)
+    counts: dict[str, dict[str, int]] = {}
+    for name, state, count in connection.execute(counted):
+        counts.setdefault(name, {})[state] = count
+    return counts
+
+
+def remainders(connection: Connection) -> dict[str, Remainder]:
+    sizes = select(locations.c.video_id, func.max(locations.c.size).label("size"))
+    sized = sizes.group_by(locations.c.video_id).subquery()
+    left, timed = 1 - func.coalesce(stages.c.share, 0), videos.c.duration.is_not(None)
+    files, size = func.sum(left), func.sum(left * sized.c.size)
+    sums = (
+        files,
+        size,
+        files.filter(timed),
+        size.filter(timed),
+        func.sum(left * videos.c.duration),
+    )
+    unfinished = (
+        select(stages.c.name, func.count(), *(func.coalesce(each, 0) for each in sums))
+        .select_from(stages.join(videos).join(sized, sized.c.video_id == videos.c.id))
+        .where(stages.c.state.in_(_TO_DO))
+    )
     rows = connection.execute(unfinished.group_by(stages.c.name).order_by(stages.c.name))
-    return [Backlog(name, videos, round(size or 0)) for name, videos, size in rows]
+    return {name: Remainder(*figures) for name, *figures in rows}
+
+
+def stages_of(connection: Connection, video_id: int) -> Sequence[Row]:
+    own = select(stages, UNDER_WAY.label("is_under_way")).where(stages.c.video_id == video_id)
+    return connection.execute(own).all()
 
 
 def running_stages(connection: Connection) -> list[StageNote]:

@@ -4,11 +4,12 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from vire.indexing.background import BackgroundIndexer
+from vire.indexing.allowing import NotAllowed
+from vire.indexing.watching import Watcher
 from vire.search.browsing import Browser
 from vire.search.live import LiveSnapshot
 from vire.web.context import Library
-from vire.web.errors import Problem, handle_errors
+from vire.web.errors import Problem, error_response, handle_errors
 from vire.web.guard import Guard
 from vire.web.pages import add_pages
 from vire.web.routes import (
@@ -20,8 +21,8 @@ from vire.web.routes import (
     dres,
     exports,
     folders,
+    indexing,
     judging,
-    library,
     participation,
     playback,
     previews,
@@ -54,7 +55,7 @@ _ROUTES = (
     exports,
     status,
     folders,
-    library,
+    indexing,
     topics,
     studies,
     participation,
@@ -65,14 +66,15 @@ _ROUTES = (
 )
 
 
-def create_app(live: LiveSnapshot, indexer: BackgroundIndexer | None = None) -> FastAPI:
+def create_app(live: LiveSnapshot, watcher: Watcher | None = None) -> FastAPI:
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(title="VIRE", version=version("vire-video"), docs_url=None, redoc_url=None)
-    app.state.library = Library(live.database, live, Browser(live), indexer)
+    app.state.library = Library(live.database, live, Browser(live), watcher)
     problem = {"model": Problem, "description": "The cause, in one sentence."}
     for routes in _ROUTES:
         app.include_router(routes.router, prefix=API, responses={"4XX": problem})
     add_pages(app)
     handle_errors(app)
+    app.add_exception_handler(NotAllowed, lambda _, error: error_response(403, str(error)))
     app.add_middleware(Guard)
     return app

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Path, Query, Request
 from pydantic import BaseModel, ConfigDict
 
-from vire.indexing.background import BackgroundIndexer
+from vire.indexing.watching import Watcher
 from vire.search.browsing import Browser
 from vire.search.live import LiveSnapshot
 from vire.search.scope import OWNER, Scope
@@ -18,7 +18,7 @@ class Library:
     database: Database
     live: LiveSnapshot
     browser: Browser
-    indexer: BackgroundIndexer | None
+    watcher: Watcher | None
 
 
 async def open_library(request: Request) -> Library:

@@ -14,6 +14,8 @@ import uvicorn
 from vire.concepts.vocabulary import Vocabulary
 from vire.errors import VireError
 from vire.indexing.background import BackgroundIndexer
+from vire.indexing.folders import add_folders, bring_back
+from vire.indexing.watching import Watcher
 from vire.search.live import LiveSnapshot
 from vire.search.warming import warm_up
 from vire.store.database import Database
@@ -63,9 +65,13 @@ def serve(
     host, port = listener.getsockname()[:2]
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     live, stopping = LiveSnapshot(database, Vocabulary), threading.Event()
-    indexer = BackgroundIndexer(database, paths, queues)
+    add_folders(database, paths, queues)
+    files = [path for path in paths if not path.is_dir()]
+    bring_back(database, files)
+    watcher = Watcher(database, files, queues)
+    indexer = BackgroundIndexer(database, queues, watcher)
     config = uvicorn.Config(
-        create_app(live, indexer), log_level="warning", ws="none", timeout_graceful_shutdown=1
+        create_app(live, watcher), log_level="warning", ws="none", timeout_graceful_shutdown=1
     )
     logging.getLogger("uvicorn.error").addFilter(_is_news)
     try:

@@ -1,9 +1,12 @@
 """The speech stage: transcribes what has no subtitles."""
 
+from sqlalchemy import Connection
+
 from vire.analysis.words import block
 from vire.indexing import transcribing
 from vire.indexing.stages.stage import Outcome, Stage, Surroundings, Task
-from vire.indexing.stages.words import stored_text, words_outcome
+from vire.indexing.stages.words import is_given, stored_text, words_outcome
+from vire.store.transcripts import unshelve
 
 
 def _stamp(around: Surroundings) -> str:
@@ -11,11 +14,18 @@ def _stamp(around: Surroundings) -> str:
 
 
 def _run(task: Task) -> Outcome:
+    if is_given(task):
+        return Outcome(lambda connection: _put_off(connection, task))
     segments = []
     if task.facts.has_sound and not _is_subtitled(task):
         file, language = task.around.file(), task.around.language
         segments = transcribing.transcribe(file, task.facts.origin, language, task.report)
     return words_outcome(task, "speech", segments)
+
+
+def _put_off(connection: Connection, task: Task) -> None:
+    """With nothing on the shelf, the stage runs again if the person's transcript is withdrawn."""
+    unshelve(connection, task.video_id, "speech")
 
 
 def _is_subtitled(task: Task) -> bool:

@@ -14,8 +14,8 @@ _MOST_PROBLEMS = 100
 
 @router.get("/status", dependencies=NO_PARAMETERS)
 def status(library: OpenLibrary, scope: ReaderScope) -> Status:
-    """`pending` stays above 0 until the folders given to the server have been looked through."""
-    scanning = bool(library.indexer and library.indexer.scanning)
+    """`pending` stays above 0 until the library's folders have been looked through."""
+    scanning = bool(library.watcher and library.watcher.scanning)
     found = library_status(library.database, _MOST_PROBLEMS)
     if not scope.shows("path"):
         found = replace(found, running=[], problems=[])

@@ -5,17 +5,31 @@ from pathlib import PurePath
 from typing import Annotated, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Query, Response
+from anyio import to_thread
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from vire.analysis.transcript import SPOKEN, Segment, Source, one_language
 from vire.errors import NotFound
 from vire.exports.transcripts import write_transcript
+from vire.indexing.correcting import replace_transcript, restore_transcript
+from vire.media.subtitles.cues import MOST_BYTES
 from vire.search.hits import shape_video
 from vire.search.scope import Scope
 from vire.store.segments import segments_of
+from vire.store.transcripts import has_given
 from vire.store.videos import get_video
-from vire.web.context import Library, OpenLibrary, Parameters, PathId, ReaderScope
+from vire.web.bodies import file_body, whole_body
+from vire.web.context import (
+    NO_PARAMETERS,
+    OWNER_ONLY,
+    Library,
+    OpenLibrary,
+    Parameters,
+    PathId,
+    ReaderScope,
+)
+from vire.web.transcript_bodies import LANGUAGE, read_transcript
 
 router = APIRouter(prefix="/videos/{video_id}", tags=["videos"])
 
@@ -23,8 +37,12 @@ _MEDIA_TYPES = {"srt": "application/x-subrip", "vtt": "text/vtt", "txt": "text/p
 
 
 class Selection(Parameters):
-    source: Source | None = Field(None, description="Without it: subtitles and speech.")
+    source: Source | None = Field(default=None, description="Without it: subtitles and speech.")
     track: str | None = None
+
+
+class Spoken(Parameters):
+    language: str | None = Field(None, pattern=LANGUAGE, description="Such as fi; else guessed.")
 
 
 class TimedText(BaseModel):
@@ -40,6 +58,7 @@ class TimedText(BaseModel):
 
 class Transcript(BaseModel):
     segments: list[TimedText]
+    edited: bool = Field(description="What is said was given by a person, with PUT.")
 
 
 @router.get("/transcript")
@@ -49,7 +68,42 @@ def transcript(
     """Every track's segments, in time order."""
     _, segments = _select(library, scope, video_id, which)
     timed = [TimedText(source=source, **asdict(segment)) for source, segment in segments]
-    return Transcript(segments=sorted(timed, key=lambda segment: segment.start))
+    with library.database.read() as connection:
+        edited = has_given(connection, video_id)
+    return Transcript(segments=sorted(timed, key=lambda segment: segment.start), edited=edited)
+
+
+@router.put(
+    "/transcript",
+    dependencies=OWNER_ONLY,
+    openapi_extra=file_body("JSON as GET gives it, or an SRT, WebVTT, ASS, SSA or TTML file."),
+)
+async def put_transcript(
+    video_id: PathId,
+    request: Request,
+    spoken: Annotated[Spoken, Query()],
+    library: OpenLibrary,
+    scope: ReaderScope,
+) -> Transcript:
+    """Takes the place of subtitles and speech, and outlasts re-indexing and removal.
+
+    The body is a subtitle file, or `{"segments": [{"start", "end", "text"}]}`, in which the other
+    fields of a TimedText are optional.
+    """
+    data = await whole_body(request, MOST_BYTES)
+
+    def put() -> Transcript:
+        replace_transcript(library.database, video_id, read_transcript(data, spoken.language))
+        return transcript(video_id, Selection(), library, scope)
+
+    return await to_thread.run_sync(put)
+
+
+@router.delete("/transcript", dependencies=[*OWNER_ONLY, *NO_PARAMETERS])
+def delete_transcript(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> Transcript:
+    """Withdraws a transcript that was put, and brings the original back."""
+    restore_transcript(library.database, video_id)
+    return transcript(video_id, Selection(), library, scope)
 
 
 @router.get("/transcript.{format}", response_class=Response)

@@ -1,6 +1,7 @@
 """Videos and their shots."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
@@ -14,9 +15,9 @@ from vire.search.results import Timeline, Video
 from vire.search.scope import Scope
 from vire.store.catalogue import videos_mentioning, videos_with_external_id
 from vire.store.files import absolute_folder, videos_under
-from vire.store.listing import Sort, indexed_in_order, videos_named
+from vire.store.listing import Sort, indexed_in_order, poster_shots, videos_named
 from vire.store.videos import find_videos, get_video
-from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
+from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, Parameters, PathId, ReaderScope
 
 router = APIRouter(prefix="/videos", tags=["videos"])
 
@@ -31,8 +32,24 @@ class Page(Parameters):
     offset: int = Field(default=0, ge=0, lt=1 << 31)
 
 
+class ListedVideo(Video):
+    poster: str | None = Field(description="The address of a thumbnail that stands for it.")
+
+
+class Scene(BaseModel):
+    number: int = Field(description="Counted from 0, as in a shot's `scene`.")
+    start: float
+    end: float
+    thumbnail: str | None = Field(description="Of its longest shot.")
+    shots: list[int]
+
+
+class Scenes(BaseModel):
+    scenes: list[Scene]
+
+
 class Videos(BaseModel):
-    videos: list[Video]
+    videos: list[ListedVideo]
     total: int
 
 
@@ -46,8 +63,24 @@ def all_videos(page: Annotated[Page, Query()], library: OpenLibrary, scope: Read
         for fitting in _fitting(connection, page, scope):
             ids = [video for video in ids if video in fitting]
         shown = ids[page.offset :][: page.limit]
-        stored = find_videos(connection, shown)
-    return Videos(videos=[shape_video(stored[video], scope) for video in shown], total=len(ids))
+        return Videos(videos=_listed(connection, library, shown, scope), total=len(ids))
+
+
+def _listed(
+    connection: Connection, library: Library, ids: list[int], scope: Scope
+) -> list[ListedVideo]:
+    stored, posters = find_videos(connection, ids), poster_shots(connection, ids)
+    return [
+        ListedVideo(
+            **vars(shape_video(stored[video], scope)),
+            poster=_thumbnail(library, posters.get(video)),
+        )
+        for video in ids
+    ]
+
+
+def _thumbnail(library: Library, shot: int | None) -> str | None:
+    return f"/api/v1/shots/{shot}/thumbnail?v={library.database.tag}" if shot else None
 
 
 def _fitting(connection: Connection, page: Page, scope: Scope) -> Iterator[set[int]]:
@@ -61,11 +94,30 @@ def _fitting(connection: Connection, page: Page, scope: Scope) -> Iterator[set[i
 
 
 @router.get("/{video_id}", dependencies=NO_PARAMETERS)
-def one_video(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> Video:
+def one_video(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> ListedVideo:
     with library.database.read() as connection:
-        return shape_video(get_video(connection, video_id), scope)
+        return _listed(connection, library, [get_video(connection, video_id).id], scope)[0]
 
 
 @router.get("/{video_id}/shots", dependencies=NO_PARAMETERS)
 def video_shots(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> Timeline:
     return library.browser.timeline(video_id, scope)
+
+
+@router.get("/{video_id}/scenes", dependencies=NO_PARAMETERS)
+def video_scenes(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> Scenes:
+    """They cover the whole video: a transition belongs to the scene before it."""
+    timeline = library.browser.timeline(video_id, scope)
+    groups = [list(own) for _, own in groupby(timeline.shots, key=lambda shot: shot.scene)]
+    edges = [0.0, *(own[0].start for own in groups[1:]), timeline.video.duration]
+    scenes = [
+        Scene(
+            number=own[0].scene,
+            start=edges[n],
+            end=edges[n + 1],
+            thumbnail=max(own, key=lambda shot: shot.end - shot.start).thumbnail,
+            shots=[shot.id for shot in own],
+        )
+        for n, own in enumerate(groups)
+    ]
+    return Scenes(scenes=scenes)

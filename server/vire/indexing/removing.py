@@ -1,0 +1,76 @@
+"""Taking files and folders out of the library, so that they stay out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from vire.errors import NotFound
+from vire.indexing.folders import canonical
+from vire.names import printable
+from vire.store import files
+from vire.store.database import Database
+from vire.store.files import Location
+from vire.store.folders import Folder, added_folders, drop_folders, exclude, lift_exclusions
+from vire.store.locks import Lock, hold
+
+
+def forget(database: Database, paths: Sequence[Path], follow_links: bool = True) -> int:
+    """Returns the number of files. A video stays if it has a copy elsewhere."""
+    with database.write() as connection:
+        hold(connection, Lock.FILES)
+        added = added_folders(connection)
+        found = dict(_held(connection, path, added, follow_links) for path in paths)
+        dropped = [each for each in added if any(map(each.path.is_relative_to, found))]
+        places = {place.file: place for own in found.values() for place in own}
+        # Parents first, for each exclusion takes the place of those below it.
+        for path in sorted({*found, *(folder.path for folder in dropped)}):
+            _keep_out(connection, path, places.get(path))
+        drop_folders(connection, dropped)
+        _remove(connection, list(places.values()))
+    return len(places)
+
+
+def forget_video(database: Database, video_id: int) -> int:
+    """With every copy of it. Returns the number of files."""
+    with database.write() as connection:
+        hold(connection, Lock.FILES)
+        places = files.locations_of(connection, [video_id])[video_id]
+        if not places:
+            raise NotFound(f"There is no video {video_id}.")
+        for place in places:
+            _keep_out(connection, place.file, place)
+        _remove(connection, places)
+    return len(places)
+
+
+def _held(
+    connection: Connection, path: Path, added: Sequence[Folder], follow_links: bool
+) -> tuple[Path, list[Location]]:
+    """The path as the library has it, and its files."""
+
+    def held_as(known: Path) -> tuple[Path, list[Location]] | None:
+        places = files.locations_under(connection, known)
+        is_added = any(folder.path.is_relative_to(known) for folder in added)
+        return (known, places) if places or is_added else None
+
+    # Below an indexed folder, links stay in paths as they were met.
+    if found := held_as(path.absolute()) or (held_as(canonical(path)) if follow_links else None):
+        return found
+    raise NotFound(f"The library holds nothing from {printable(path)}; nothing was removed.")
+
+
+def _keep_out(connection: Connection, path: Path, place: Location | None) -> None:
+    """Even outside every watched folder, for a scan of it may still be running."""
+    lift_exclusions(connection, path)
+    if place:
+        content = files.fingerprint_of(connection, place.video_id)
+        exclude(connection, place.root, path, place.size, content)
+    elif root := files.root_of(path, files.all_roots(connection).values()):
+        exclude(connection, root, path)
+
+
+def _remove(connection: Connection, places: Sequence[Location]) -> None:
+    for place in places:
+        files.forget_location(connection, place)
+    files.remove_unplaced_videos(connection)

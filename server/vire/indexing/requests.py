@@ -1,0 +1,45 @@
+"""Indexing one file now, and trying failed ones again."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from vire.errors import NotFound, VireError
+from vire.indexing.jobs import defer_ready
+from vire.indexing.planning import queue_stale
+from vire.indexing.scanning import Scan
+from vire.indexing.walking import Admits
+from vire.names import printable
+from vire.store.control import make_urgent
+from vire.store.database import Database
+from vire.store.files import locations_of
+from vire.store.locks import Lock, hold
+from vire.store.stages import State
+from vire.store.status import videos_in
+
+
+def index_file(database: Database, file: Path, queues: Sequence[str], admits: Admits) -> int:
+    """Queue it ahead of all that waits, and return its video's id."""
+    scan = Scan(database, queues, retry=True, admits=admits).run([file])
+    if not scan.video_ids:
+        cause = next(iter(scan.unreadable.values()), "it is not a video, sound or image file")
+        raise VireError(f"{printable(file)}: {cause}.")
+    (video_id,) = scan.video_ids
+    with database.write() as connection:
+        hold(connection, Lock.FILES)
+        if locations_of(connection, [video_id])[video_id]:
+            make_urgent(connection, video_id)
+            defer_ready(connection, [video_id])
+    return video_id
+
+
+def retry(database: Database, video_id: int | None) -> int:
+    """Queue the failed and blocked stages of a video, or of all. Returns the number of videos."""
+    with database.write() as connection:
+        hold(connection, Lock.FILES)
+        stuck = videos_in(connection, (State.FAILED, State.BLOCKED))
+        if video_id is not None:
+            if not locations_of(connection, [video_id])[video_id]:
+                raise NotFound(f"There is no video {video_id}.")
+            stuck = [video_id] if video_id in stuck else []
+        queue_stale(connection, stuck, queues=(), retry=True)
+    return len(stuck)

@@ -1,5 +1,0 @@
-"""Library."""
-
-from fastapi import APIRouter
-
-router = APIRouter(tags=["library"])

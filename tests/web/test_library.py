@@ -40,8 +40,12 @@ def folder(server, allowed, request):
     server.api.delete("/folders", params={"path": str(made)})
 
 
-def post(server, path, **body):
-    return server.api.post(path, json=body or None).raise_for_status().json()
+def choices(server, folder):
+    return server.api.get("/folders/choices", params={"path": str(folder)}).json()
+
+
+def post(server, route, **body):
+    return server.api.post(route, json=body or None).raise_for_status().json()
 
 
 def names(server):
@@ -58,7 +62,7 @@ def test_an_added_folder_is_indexed_and_watched_and_what_is_removed_stays_out(se
     assert post(server, "/folders", path=str(folder))["watched"]
     server.wait_until_indexed()
     (listed,) = server.get("/folders")["folders"]
-    assert (listed["videos"], listed["seconds"], listed["reachable"]) == (2, 0.8, True)
+    assert (listed["videos"], listed["seconds"], listed["reachable"]) == (2, pytest.approx(0.8), True)
     poster = server.video("a.mp4")["poster"]
     assert poster == server.shots("a.mp4")[0]["thumbnail"]
 
@@ -124,11 +128,9 @@ def test_only_allowed_places_are_listed_or_added(server, folder, tmp_path):
             assert "VIRE_ALLOWED_FOLDERS" in answer.json()["detail"]
 
     assert [c["path"] for c in server.get("/folders/choices")["folders"]] == [str(folder.parent)]
-    assert server.get("/folders/choices", path=str(folder.parent))["parent"] is None
-    assert [c["name"] for c in server.get("/folders/choices", path=str(folder))["folders"]] == [
-        "open"
-    ]
-    inside = server.get("/folders/choices", path=str(folder / "open"))
+    assert choices(server, folder.parent)["parent"] is None
+    assert [c["name"] for c in choices(server, folder)["folders"]] == ["open"]
+    inside = choices(server, folder / "open")
     assert (inside["folders"], inside["files"], inside["parent"]) == ([], 1, str(folder))
     post(server, "/folders", path=str(folder))
     server.wait_until_indexed()

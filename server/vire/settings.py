@@ -16,6 +16,8 @@ class Settings(BaseSettings):
     database_url: str | None = None
     cache: Path = platformdirs.user_cache_path("vire", appauthor=False)
     roots: dict[str, Path] = Field(default_factory=dict)
+    allowed_folders: str = ""
+    """Where REST may add folders, separated as in PATH; see `indexing.allowing`."""
     picture_model: str = "google/siglip2-base-patch16-224"
     speech_model: str | None = None
     stall_seconds: float = Field(default=300, gt=0)

@@ -8,13 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import Connection
 
 from vire.errors import NotFound, VireError
 from vire.indexing.folders import own_folders
 from vire.indexing.walking import is_junk
 from vire.names import printable
+from vire.settings import load_settings
 from vire.store.folders import added_folders
 
 
@@ -22,16 +22,9 @@ class NotAllowed(VireError):
     """The path lies outside the allowed places."""
 
 
-class _Allowed(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="VIRE_")
-
-    allowed_folders: str = ""
-    """Separated as in PATH. They take the place of the usual ones."""
-
-
 class Places:
     def __init__(self, connection: Connection) -> None:
-        chosen = _Allowed().allowed_folders
+        chosen = load_settings().allowed_folders
         given = [Path(name) for name in chosen.split(os.pathsep) if name] if chosen else _usual()
         # These are not resolved again: a link may since have been put in a folder's place.
         added = [folder.path for folder in added_folders(connection)]

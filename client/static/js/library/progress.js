@@ -32,7 +32,7 @@ const roughly = (seconds) => (seconds < 60 ? `${5 * Math.ceil(seconds / 5)} s` :
 function summary({ pending, backlog, running, problems, stages, seconds_left: left }) {
   const toGo = `${count(pending, "video")} to go`;
   if (paused) return pending ? `Paused, with ${toGo}` : "Paused: new files will wait";
-  if (!pending) return "Up to date. New files are picked up as they arrive.";
+  if (!pending) return "Up to date";
   if (!running.length && problems.some(({ state }) => state === "blocked"))
     return `Held up: ${toGo}`;
   if (!backlog.length) return "Looking for files…";

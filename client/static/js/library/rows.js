@@ -11,7 +11,7 @@ import { placeholderRow, videoRow } from "./row.js";
 const ROW = 58;
 const [PAGE, SPARE] = [100, 8];
 
-const [scroller, body] = [part("videos-scroller"), part("video-rows")];
+const [scroller, body] = [part("videos-scroller"), part("videos-rows")];
 const [above, below] = [0, 1].map(() => make("tr", { class: "spacer", "aria-hidden": "true" }));
 body.append(above, below);
 
@@ -79,8 +79,13 @@ function take(own, page, answer) {
     videos.set(page * PAGE + n, JSON.stringify(video));
   part("videos-table").ariaRowCount = String(total + 1);
   own.onTotal(total);
+  settle();
+}
+
+/** A list can be scrolled only once it has its rows, and is on show. */
+function settle() {
   draw();
-  if (wanted.top === undefined) return;
+  if (wanted.top === undefined || !scroller.clientHeight) return;
   scroller.scrollTop = wanted.top;
   wanted.top = undefined;
   draw();
@@ -144,8 +149,8 @@ function move({ key }) {
 }
 
 function follow() {
-  if (!source || wanted.top !== undefined) return;
-  draw();
+  if (!source || (wanted.top !== undefined && !fresh.size)) return;
+  settle();
   fetchPages();
   keepPlace({ top: scroller.scrollTop });
 }
@@ -153,7 +158,7 @@ function follow() {
 scroller.addEventListener("scroll", follow, { passive: true });
 new ResizeObserver(follow).observe(scroller);
 
-const onRow = (/** @type {Element} */ target) => target.closest("#video-rows tr");
+const onRow = (/** @type {Element} */ target) => target.closest("#videos-rows tr");
 
 declareKeys("The library", part("library-view"), [
   {

@@ -30,7 +30,9 @@ export function showFields(id, { external_id, fields, recorded }) {
     form.reset();
   }
   const [before, usual] = [saved, { title: "", recorded: "", external_id: external_id ?? "" }];
-  saved = new Map(Object.entries({ ...usual, ...fields, recorded: recorded?.date ?? "" }));
+  saved = new Map(
+    Object.entries({ ...usual, ...fields, recorded: recorded?.date.replace("T", " ") ?? "" }),
+  );
   source.textContent = recorded ? SOURCES[recorded.source] : "Such as 1971-08 or 2019-05-31";
   for (const [name, control] of controls) {
     if (saved.has(name)) continue;

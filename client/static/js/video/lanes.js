@@ -15,7 +15,12 @@ const lane = (kind, name, items) => ({ kind, name, items, height: HEIGHTS[kind] 
  */
 export function lanesOf({ video, shots, scenes, written, concepts }, said, hits, mostConcepts) {
   const ofScenes = scenes.map(({ number, start, end, shots: own }) => {
-    return { start, end, text: `${number} · ${count(own.length, "shot")}` };
+    return {
+      start,
+      end,
+      text: `Scene ${number} · ${count(own.length, "shot")}`,
+      short: `${number}`,
+    };
   });
   const ofShots = shots.map((shot, n) => {
     return { ...spanOf(shot), shot, text: `Shot ${n + 1} · ${length(shot.end - shot.start)}` };
@@ -23,6 +28,10 @@ export function lanesOf({ video, shots, scenes, written, concepts }, said, hits,
   const matches = hits.map((hit, n) => {
     return { ...spanOf(hit), text: `Match ${n + 1}`, strength: 1 - n / hits.length };
   });
+  // A concept that is there throughout tells no moment from another.
+  const isThroughout = (/** @type {ConceptPresence} */ { spans }) =>
+    Number(spans.some(({ start, end }) => end - start > 0.9 * video.duration));
+  const telling = concepts.toSorted((one, other) => isThroughout(one) - isThroughout(other));
   const isHeard = video.kind === "sound";
   return [
     lane("scenes", "Scenes", isHeard ? [] : ofScenes),
@@ -37,7 +46,7 @@ export function lanesOf({ video, shots, scenes, written, concepts }, said, hits,
     ),
     lane("text", "Transcript", said),
     lane("text", "On screen", written),
-    ...concepts.slice(0, mostConcepts).map(conceptLane),
+    ...telling.slice(0, mostConcepts).map(conceptLane),
   ].filter(({ items }) => items.length);
 }
 
@@ -62,6 +71,5 @@ export function describeAt(lanes, time, y) {
   const found = lanes.find((_, n) => y >= RULER && y < heightOf(lanes.slice(0, n + 1)));
   const begun = found?.items.slice(0, indexAt(found.items, time) + 1) ?? [];
   const texts = begun.filter(({ end }) => end > time).map(({ text }) => text);
-  const prefix = found?.kind === "scenes" && texts.length ? "Scene " : "";
-  return `${clock(time)}  ${prefix}${texts.slice(-3).join(" · ")}`.trim();
+  return `${clock(time)}  ${texts.slice(-3).join(" · ")}`.trim();
 }

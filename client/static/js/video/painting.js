@@ -14,11 +14,10 @@ const COLOURS = /** @type {const} */ ([
   "muted",
   "focus",
   "accent-wash",
-  "good",
 ]);
 const STEPS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600];
 /** In pixels. */
-const [BETWEEN_MARKS, NARROWEST_LABEL, CUTS] = [80, 22, 6];
+const [BETWEEN_MARKS, NARROWEST_LABEL, CUTS] = [80, 12, 6];
 
 /** @typedef {Record<(typeof COLOURS)[number], string>} Palette */
 
@@ -49,6 +48,7 @@ export class Painter {
     let top = RULER;
     for (const lane of lanes) {
       if (lane.items[0].shot?.thumbnail) this.#filmstrip(lane, top + 1, aspect);
+      else if (lane.kind === "concept") this.#bars(lane, top + 5, lane.height - 10);
       else this.#bars(lane, top + 2, lane.height - 4);
       top += lane.height;
     }
@@ -97,7 +97,7 @@ export class Painter {
       scenes: "accent-wash",
       shots: "raised",
       text: "raised",
-      concept: "good",
+      concept: "muted",
       matches: "focus",
     })[kind];
     let reached = -1;
@@ -109,20 +109,21 @@ export class Painter {
       context.globalAlpha = item.strength === undefined ? 1 : 0.3 + 0.6 * item.strength;
       this.#fill(kind === "text" && !isLabelled ? "line" : colour, left, top, width, height);
       context.globalAlpha = 1;
-      if (isLabelled) this.#label(item.text, left, top, width, height);
+      if (isLabelled) this.#label(item, left + 4, top + height / 2 + 1, width - 8);
     }
   }
 
-  /** @param {string} text @param {[number, number, number, number]} box */
-  #label(text, ...box) {
-    const [{ context }, [left, top, width, height]] = [this, box];
-    context.save();
-    context.beginPath();
-    context.rect(left, top, width - 3, height);
-    context.clip();
-    context.fillStyle = this.palette.text;
-    context.fillText(text.slice(0, width / 3), left + 5, top + height / 2 + 1);
-    context.restore();
+  /** @param {LaneItem} item @param {number} left @param {number} middle @param {number} room */
+  #label({ text, short }, left, middle, room) {
+    const widthOf = (/** @type {string} */ words) => this.context.measureText(words).width;
+    let label = text;
+    if (widthOf(text) > room) {
+      const letters = [...text];
+      const fitting = Math.floor((letters.length * room) / widthOf(text)) - 2;
+      label = short ?? (fitting > 1 ? `${letters.slice(0, fitting).join("").trim()}…` : "");
+    }
+    this.context.fillStyle = this.palette.text;
+    if (widthOf(label) <= room + 4) this.context.fillText(label, left, middle);
   }
 
   /** Each shot's own picture where there is room, and else an even sample with the cuts beneath. */

@@ -26,7 +26,7 @@ let pointer;
 /** @type {{x: number, left: number, moved: boolean} | undefined} */
 let drag;
 /** @type {(time: number) => unknown} */
-let moved = () => {};
+let moved;
 
 /** @param {(time: number) => unknown} listener */
 export function onPosition(listener) {
@@ -51,7 +51,7 @@ export function showTimeline(footage, said, hits) {
 
 /** @param {Lane} lane */
 function laneName({ kind, name, height }) {
-  const item = make("li", { class: kind === "concept" && "concept", title: name }, name);
+  const item = make("li", { class: kind === "concept" && "minor", title: name }, name);
   item.style.height = item.style.lineHeight = `${height}px`;
   return item;
 }

@@ -45,6 +45,8 @@ interface Footage {
 
 interface LaneItem extends Span {
   text: string;
+  /** In place of the text, where that does not fit. */
+  short?: string;
   /** From 0 to 1. */
   strength?: number;
   shot?: PlacedShot;

@@ -1,0 +1,133 @@
+"""The library's page, from an empty library on."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import assert_accessible
+from tests.commands import Server, Vire
+from tests.footage import write_video
+from tests.sample_library import BLUE_SQUARE, GREEN_TRIANGLE, RED_CIRCLE, shots_of
+
+
+@pytest.fixture
+def server(database, tmp_path):
+    (footage := tmp_path / "footage").mkdir()
+    write_video(footage / "<b>circle.mp4", shots_of(RED_CIRCLE))
+    write_video(footage / "shapes.mp4", shots_of(BLUE_SQUARE, GREEN_TRIANGLE))
+    (footage / "broken.mp4").write_bytes(b"not a video" * 100)
+    for file in footage.iterdir():
+        os.utime(file, (1e9, 1e9))
+    with Server(Vire(VIRE_ALLOWED_FOLDERS=tmp_path), "--stages=picture") as running:
+        yield running
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def names(page):
+    return page.locator("#videos-rows a.name")
+
+
+def add_the_folder(page, tmp_path):
+    button(page, "Add a folder").click()
+    expect(button(page, str(tmp_path))).to_be_focused()
+    page.get_by_role("textbox", name="Folder").fill("/somewhere/else")
+    button(page, "Add this folder").click()
+    expect(page.locator("#folder-problem")).to_contain_text("VIRE_ALLOWED_FOLDERS")
+    assert_accessible(page)
+    button(page, str(tmp_path)).press("Enter")
+    expect(button(page, "footage")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#folder-files")).to_contain_text("3 files here")
+    page.keyboard.press("Enter")
+
+
+def follow_indexing(page, server):
+    expect(page.locator("#indexing-summary")).to_have_text("Paused, with 3 videos to go")
+    expect(page.locator("[data-stage=picture]")).to_contain_text("0 of 3")
+    button(page, "Resume").click()
+    expect(page.locator("#indexing-summary")).to_have_text("Up to date")
+    expect(page.locator("[data-stage=picture]")).to_contain_text("2 of 3")
+    expect(page.locator("#problems")).to_contain_text("Picture failed: FFmpeg cannot open it")
+    assert_accessible(page)
+    button(page, "Pause").click()
+    expect(button(page, "Resume")).to_be_visible()
+    button(page, "Retry broken.mp4").click()
+    expect(page.locator("#problems")).to_be_hidden()
+    assert server.get("/status")["pending"] == 1
+    button(page, "Resume").click()
+    page.get_by_role("link", name="broken.mp4").click()
+    expect(page.locator("#video-notice")).to_contain_text("Failed: FFmpeg cannot open it")
+    page.go_back()
+
+
+def import_and_export(page):
+    button(page, "Import catalogue").click()
+    table = b"file,title\nshapes.mp4,Harbour\nlost.mp4,Nothing\n"
+    file = {"name": "list.csv", "mimeType": "text/csv", "buffer": table}
+    page.locator("#catalogue-form [type=file]").set_input_files(file)
+    page.locator("#catalogue-form [type=submit]").click()
+    expect(page.get_by_role("dialog", name="Updated 1 video")).to_contain_text("lost.mp4")
+    page.keyboard.press("Escape")
+    page.get_by_label("Find a video").fill("harbour")
+    expect(names(page)).to_have_text(["shapes.mp4"])
+    page.get_by_label("Find a video").fill("")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export catalogue").click()
+    assert "Harbour" in download.value.path().read_text(encoding="utf-8")
+
+
+def remove_and_bring_back(page):
+    button(page, "Length").click()
+    expect(names(page)).to_have_text(["shapes.mp4", "<b>circle.mp4"])
+    page.get_by_label("Find a video").press("ArrowDown")
+    page.keyboard.press("Delete")
+    expect(page.get_by_role("dialog", name="Remove shapes.mp4?")).to_contain_text("not touched")
+    button(page, "Remove from the index").click()
+    expect(names(page)).to_have_text(["<b>circle.mp4"])
+    page.get_by_text("1 removed").click()
+    button(page, "Bring back").click()
+    expect(page.locator("#videos-rows")).to_contain_text("Harbour")
+    button(page, "Actions for footage").click()
+    page.get_by_role("menuitem", name="Remove from the index…").click()
+    button(page, "Remove from the index").click()
+
+
+def test_a_library_from_empty_to_empty(page, server, tmp_path, complaints):
+    server.api.post("/indexing/pause")
+    page.goto(f"{server.url}/library")
+    expect(button(page, "Add a folder")).to_be_focused()
+    add_the_folder(page, tmp_path)
+    follow_indexing(page, server)
+    import_and_export(page)
+    remove_and_bring_back(page)
+    expect(page.get_by_role("heading", name="Add your footage")).to_be_visible()
+    assert len(list((tmp_path / "footage").iterdir())) == 3
+    page.goto("about:blank")
+    complaints.remove(next(line for line in complaints if "403" in line))
+
+
+def test_twenty_thousand_videos_cost_only_the_rows_in_sight(page, sample_server):
+    model, offsets = sample_server.video("shapes.mp4"), []
+
+    def answer(route):
+        offsets.append(first := int(route.request.url.partition("offset=")[2].partition("&")[0]))
+        places = range(first, min(first + 100, 20_000))
+        videos = [model | {"name": f"{n}.mp4"} for n in places]
+        route.fulfill(json={"videos": videos, "total": 20_000})
+
+    page.route("**/api/v1/videos?*", answer)
+    page.goto(f"{sample_server.url}/library")
+    names(page).first.press("End")
+    last = page.get_by_role("link", name="19999.mp4")
+    expect(last).to_be_focused()
+    expect(last).to_be_in_viewport()
+    assert names(page).count() < 40
+    assert set(offsets) <= {0, 19_900, 20_000}
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="shapes.mp4")).to_be_visible()
+    page.go_back()
+    expect(last).to_be_in_viewport()

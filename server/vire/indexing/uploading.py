@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 from vire.errors import VireError
 from vire.indexing.places import request_from
 from vire.media.decoders import Decoders, Undecodable
+from vire.media.streaming.request import Request
 from vire.models.picture.encoders import model_name, prepare_for_cpu
 from vire.progress import Report, unreported
 from vire.search.features import FEATURES
 from vire.store.database import Database
-from vire.store.uploads import renew_upload, save_upload
+from vire.store.uploads import get_upload, keep_upload, renew_upload, save_upload
 from vire.store.videos import get_video
 
 LARGEST_FILE = 1 << 30
@@ -49,6 +50,31 @@ def upload_frame(
         job, frame = "vire.media.examples:save_frame", scratch / "frame.ppm"
         _analyst.run(job, file, request, box, frame, seconds=_LONGEST_ANALYSIS)
         return upload_file(database, frame)
+
+
+def upload_for_good(
+    database: Database, file: Path, start: float | None = None, end: float | None = None
+) -> str:
+    """It never expires, and a small copy is kept to look at. Times cut it from a longer video."""
+
+    def cut(job: str, *arguments: object) -> bytes:
+        name = f"vire.media.streaming.excerpts:{job}"
+        return _analyst.run(name, file, *arguments, seconds=_LONGEST_ANALYSIS)
+
+    with scratch_folder() as scratch:
+        if start is None and end is None:
+            upload_id = upload_file(database, file)
+            with database.read() as connection:
+                is_clip = get_upload(connection, upload_id).kind == "clip"
+            still = Request("still", 0, 0)
+            copy = cut("excerpt_from_outside", 0, None) if is_clip else cut("excerpt", still, None)
+        else:
+            copy = cut("excerpt_from_outside", start or 0, end)
+            (scratch / "clip").write_bytes(copy)
+            upload_id = upload_file(database, scratch / "clip")
+    with database.write() as connection:
+        keep_upload(connection, upload_id, copy)
+    return upload_id
 
 
 @contextmanager

@@ -39,12 +39,12 @@ def fit_for_analysis(path: Path, spare: Path) -> Path:
                 return path
     except NotMedia as error:
         raise MediaError(f"it is not an image or a clip ({error})") from None
-    _write_ppm(_opaque(*frame_at(path, Request("still", 0, 0))), spare)
+    _write_ppm(opaque(*frame_at(path, Request("still", 0, 0))), spare)
     return spare
 
 
 def save_frame(path: Path, request: Request, box: Box, target: Path) -> None:
-    image = _opaque(*frame_at(path, request))
+    image = opaque(*frame_at(path, request))
     left, top, width, height = box
     _write_ppm(image[_span(top, height, len(image)), _span(left, width, image.shape[1])], target)
 
@@ -94,10 +94,10 @@ def _has_alpha(stream: av.VideoStream) -> bool:
     return not pixels or pixels.has_palette or any(part.is_alpha for part in pixels.components)
 
 
-def _opaque(picture: av.VideoFrame, pixel_aspect: Fraction | None) -> np.ndarray:
+def opaque(picture: av.VideoFrame, pixel_aspect: Fraction | None, longest: int = _LONGEST_SIDE) -> np.ndarray:
     """Upright RGB. What is transparent becomes white, or black behind a light drawing."""
     display = Display.of(picture, pixel_aspect)
-    size = display.stored(display.fitted(_LONGEST_SIDE))
+    size = display.stored(display.fitted(longest))
     image = display.upright(Scaler()(picture, size, "rgba").to_ndarray())
     colours, alpha = image[..., :3], image[..., 3:]
     if alpha.min() == 255:

@@ -1,6 +1,9 @@
 """Examples from outside the library, and frames of its videos as examples."""
 
-from typing import Self
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Self, TypeVar
 
 import anyio
 from fastapi import APIRouter, Request, Response
@@ -14,6 +17,7 @@ from vire.web.context import NO_PARAMETERS, OpenLibrary
 
 router = APIRouter(prefix="/uploads", tags=["search"], dependencies=NO_PARAMETERS)
 
+_Found = TypeVar("_Found")
 _ROUNDING = 1e-3
 # Those that wait for their turn hold no thread.
 _turn = anyio.CapacityLimiter(2)
@@ -46,16 +50,20 @@ class Frame(Strict):
     region: Region | None = Field(None, description="Without it, the whole frame.")
 
 
-@router.post("", openapi_extra=file_body("An image, or a clip of up to 120 seconds; up to 1 GiB."))
-async def add_file(request: Request, library: OpenLibrary) -> Upload:
-    """Analyse an image or a short clip. The same content always gets the same id."""
+async def analyse_body(request: Request, analyse: Callable[[Path], _Found]) -> _Found:
     pieces = body_pieces(request, LARGEST_FILE)
     with scratch_folder() as scratch:
         file = scratch / "upload"
         async with await anyio.open_file(file, "wb") as target:
             async for piece in pieces:
                 await target.write(piece)
-        added = await anyio.to_thread.run_sync(upload_file, library.database, file, limiter=_turn)
+        return await anyio.to_thread.run_sync(analyse, file, limiter=_turn)
+
+
+@router.post("", openapi_extra=file_body("An image, or a clip of up to 120 seconds; up to 1 GiB."))
+async def add_file(request: Request, library: OpenLibrary) -> Upload:
+    """Analyse an image or a short clip. The same content always gets the same id."""
+    added = await analyse_body(request, partial(upload_file, library.database))
     return await anyio.to_thread.run_sync(one_upload, added, library)
 
 

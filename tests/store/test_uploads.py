@@ -56,3 +56,17 @@ def test_one_from_another_model_is_refused_until_it_is_added_again(database):
         assert not store.renew_upload(connection, "a", VERSIONS)
     save(database, "a")
     assert use(database, "a") == (1, {"meaning": b"a"})
+
+
+def test_one_that_is_kept_outlasts_both_limits_and_keeps_its_copy(database, monkeypatch):
+    monkeypatch.setattr(store, "MOST_KEPT", 1)
+    save(database, "a")
+    with database.write() as connection:
+        store.keep_upload(connection, "a", b"copy")
+        store.keep_upload(connection, "a")
+    let_pass(database, timedelta(days=91))
+    save(database, "b")
+    save(database, "c")
+    assert use(database, "a")
+    with database.read() as connection:
+        assert store.copy_of(connection, "a") == b"copy"

@@ -94,7 +94,9 @@ def _has_alpha(stream: av.VideoStream) -> bool:
     return not pixels or pixels.has_palette or any(part.is_alpha for part in pixels.components)
 
 
-def opaque(picture: av.VideoFrame, pixel_aspect: Fraction | None, longest: int = _LONGEST_SIDE) -> np.ndarray:
+def opaque(
+    picture: av.VideoFrame, pixel_aspect: Fraction | None, longest: int = _LONGEST_SIDE
+) -> np.ndarray:
     """Upright RGB. What is transparent becomes white, or black behind a light drawing."""
     display = Display.of(picture, pixel_aspect)
     size = display.stored(display.fitted(longest))

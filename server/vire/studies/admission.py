@@ -4,8 +4,13 @@ from dataclasses import dataclass
 
 from vire.search.scope import Scope
 from vire.store.database import Database
+from vire.store.participants import with_token
+from vire.studies.course import course_of
+from vire.studies.variants import Tools
 
 COOKIE = "vire_participant"
+
+_NOTHING = Tools(switches=[], fusion=None, concepts=[]).scope(frozenset())
 
 
 @dataclass(frozen=True)
@@ -18,4 +23,9 @@ class Admitted:
 
 def admit(database: Database, token: str) -> Admitted | None:
     """None for a token that is nobody's. It is called for each of their requests."""
-    return None
+    with database.read() as connection:
+        if not (who := with_token(connection, token)):
+            return None
+        course = course_of(connection, who.study)
+    task = course.step_of(who).task
+    return Admitted(who.id, course.scopes[task.variant] if task else _NOTHING, course.is_working(who))

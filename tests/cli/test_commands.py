@@ -29,7 +29,7 @@ def test_index_search_status_and_remove(vire, tmp_path):
         (["index", "nowhere"], 1, "no such file or folder"),
         (["index", ".", "--stages=smell"], 2, "no stage 'smell'"),
         (["index", ".", "--language=klingon"], 1, "klingon"),
-        (["serve", "--host=0.0.0.0"], 1, "only on this machine"),
+        (["serve", "--host=my-laptop"], 1, "takes an IP address"),
         (["remove", "nowhere"], 1, "holds nothing from"),
     ],
 )

@@ -21,6 +21,8 @@ export async function request(url, options) {
     throw new Error("The server does not answer. Check that vire serve is still running.");
   });
   if (response.ok) return response;
+  // The session has ended. The server leads from any page to the log-in, and back.
+  if (response.headers.has("WWW-Authenticate") && location.pathname !== "/login") location.reload();
   const problem = await response.json().catch(() => ({}));
   throw new Error(problem.detail ?? `The server answered with error ${response.status}.`);
 }

@@ -3,15 +3,17 @@
 import asyncio
 import http.client
 import json
+import secrets
+import ssl
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from vire.errors import VireError
-from vire.web.notice import running_server
+from vire.web.notice import Notice, proof, running_server
 
 _API = "/api/v1"
 _LARGEST_FILE = 1 << 30
@@ -59,17 +61,41 @@ def opened_api() -> Iterator[Api]:
         yield Api(lambda *request: asyncio.run(_in_process(app, *request)))
 
 
-def _over_http(server: str, method: str, target: str, kind: str, body: bytes) -> tuple[int, bytes]:
-    # Unlike urllib, this never goes through a proxy.
-    connection = http.client.HTTPConnection(urlsplit(server).netloc)
+def _over_http(
+    server: Notice, method: str, target: str, kind: str, body: bytes
+) -> tuple[int, bytes]:
+    headers = {"Content-Type": kind, "Authorization": f"Bearer {server.secret}"}
     try:
-        connection.request(method, target, body, {"Content-Type": kind})
-        response = connection.getresponse()
-        return response.status, response.read()
+        with closing(_connection(server.url)) as connection:
+            _check_identity(connection, server)
+            connection.request(method, target, body, headers)
+            response = connection.getresponse()
+            return response.status, response.read()
     except (OSError, http.client.HTTPException) as error:
-        raise VireError(f"The server at {server} did not answer: {error}") from error
-    finally:
-        connection.close()
+        raise VireError(f"The server at {server.url} did not answer: {error}") from error
+
+
+def _connection(url: str) -> http.client.HTTPConnection:
+    """Unlike urllib, this never goes through a proxy."""
+    parts = urlsplit(url)
+    if parts.scheme == "http":
+        return http.client.HTTPConnection(parts.netloc)
+    # The certificate is for the public name. The server proves itself by its secret instead.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return http.client.HTTPSConnection(parts.netloc, context=context)
+
+
+def _check_identity(connection: http.client.HTTPConnection, server: Notice) -> None:
+    """Another process may have the port by now, and must not be given the secret."""
+    connection.connect()
+    # What follows goes over this very connection, or not at all.
+    connection.auto_open = 0
+    challenge = secrets.token_hex(16)
+    expected = json.dumps(proof(server.secret, challenge, connection.sock.getpeername())).encode()
+    connection.request("GET", f"{_API}/access/proof?challenge={challenge}")
+    if not secrets.compare_digest(connection.getresponse().read(len(expected)), expected):
+        raise VireError(f"What answers at {server.url} is not this library's server; try again.")
 
 
 async def _in_process(

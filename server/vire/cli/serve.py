@@ -6,7 +6,7 @@ import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,22 +22,36 @@ from vire.cli.indexing import (
 from vire.cli.library import describe_problems, opened_library
 from vire.cli.options import LibraryOption
 from vire.cli.status import summary
+from vire.cli.welcome import welcome
 from vire.indexing.folders import existing_paths
 from vire.indexing.pacing import Pace
 from vire.indexing.status import library_status
 from vire.store.database import DISCONNECTED, Database
 from vire.web import serving
+from vire.web.access.exposure import Exposure, checked_exposure
+
+
+def _pem(help: str) -> Any:
+    return typer.Option(help=help, exists=True, dir_okay=False)
 
 
 def serve(
     paths: Annotated[
         list[Path] | None, typer.Argument(help="Folders to add to those that are watched.")
     ] = None,
-    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="With 0.0.0.0 other machines can reach it, and everybody logs in.")
+    ] = "127.0.0.1",
     port: Annotated[
         int | None,
         typer.Option(min=0, max=65535, show_default=f"{serving.DEFAULT_PORT}, or the next free"),
     ] = None,
+    login: Annotated[bool, typer.Option("--login", help="Log in on this machine too.")] = False,
+    public_url: Annotated[
+        str | None, typer.Option(help="Its address for others, as behind a proxy. Implies --login.")
+    ] = None,
+    certificate: Annotated[Path | None, _pem("A PEM file, to serve HTTPS.")] = None,
+    key: Annotated[Path | None, _pem("The certificate's key, if that is a file apart.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
     stages: StagesOption = ALL_STAGES,
     language: LanguageOption = None,
@@ -45,20 +59,24 @@ def serve(
 ) -> None:
     """Serve the page and the REST API until Ctrl-C."""
     paths, queues = existing_paths(paths or []), chosen_queues(stages)
+    asked = checked_exposure(host, login, public_url, certificate, key)
     stopping = threading.Event()
 
-    def on_ready(url: str) -> None:
-        print(f"VIRE is at {url}  (Ctrl-C stops it)", flush=True)
+    def on_ready(exposure: Exposure) -> None:
+        welcome(database, exposure)
         showing.start()
         if browser and _has_screen():
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[exposure.url], daemon=True).start()
 
-    with serving.listen(host, port) as listener, opened_library(indexing=True) as (database, bars):
+    with (
+        serving.listen(asked.host, port) as listener,
+        opened_library(indexing=True) as (database, bars),
+    ):
         remember_language(database, paths, language)
         showing = threading.Thread(target=_show_progress, args=[database, bars, stopping])
         try:
             with suppress(KeyboardInterrupt):
-                serving.serve(listener, database, paths, queues, on_ready)
+                serving.serve(listener, asked, database, paths, queues, on_ready)
         finally:
             stopping.set()
             if showing.is_alive():

@@ -40,6 +40,12 @@ class Status:
     problems: list[StageNote]
 
 
+def holdings_alone(database: Database, within: frozenset[int] | None) -> Status:
+    """For those to whom indexing is no concern."""
+    with database.read() as connection:
+        return Status(*count_indexed(connection, within), 0, 0, False, None, [], [], [], [])
+
+
 def library_status(database: Database, most_problems: int | None) -> Status:
     with database.read() as connection:
         left, paces = status.remainders(connection), stage_paces(connection)

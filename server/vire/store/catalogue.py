@@ -63,6 +63,7 @@ _FIELDS_IN_USE = text("""
         SELECT key, min(value) AS value, count(*) AS videos
         FROM catalogue JOIN videos ON videos.id = video_id, jsonb_each_text(fields)
         WHERE kind IS NOT NULL AND key <> :recorded
+            AND (CAST(:within AS bigint[]) IS NULL OR video_id = ANY(CAST(:within AS bigint[])))
         GROUP BY key, CASE WHEN length(value) <= :longest THEN folded ->> key END
     )
     SELECT key, sum(videos)::bigint,
@@ -122,9 +123,10 @@ def external_ids(connection: Connection) -> dict[int, str]:
     return dict(connection.execute(wanted).all())
 
 
-def fields_in_use(connection: Connection) -> list[FieldInUse]:
+def fields_in_use(connection: Connection, within: frozenset[int] | None = None) -> list[FieldInUse]:
     limits = {"recorded": RECORDED, "longest": _LONGEST_LISTED_VALUE, "most": MOST_VALUES}
-    rows = connection.execute(_FIELDS_IN_USE, limits)
+    videos = None if within is None else list(within)
+    rows = connection.execute(_FIELDS_IN_USE, {**limits, "within": videos})
     return [FieldInUse(name, count, values or []) for name, count, values in rows]
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, insert
+from sqlalchemy import Connection, delete, insert, select
 
 from vire.errors import NotFound
 from vire.store.database import driver
+from vire.store.generations import among
 from vire.store.tables.index import shots
 
 
@@ -40,6 +41,11 @@ def replace_shots(connection: Connection, video_id: int, new: Sequence[NewShot])
             if shot.thumbnail:
                 copy.write_row((shot_id, shot.thumbnail))
     return ids
+
+
+def videos_of_shots(connection: Connection, shot_ids: Sequence[int]) -> dict[int, int]:
+    wanted = select(shots.c.id, shots.c.video_id).where(among(shots.c.id, shot_ids))
+    return dict(connection.execute(wanted).all())
 
 
 def get_thumbnails(connection: Connection, shot_ids: Sequence[int]) -> dict[int, bytes]:

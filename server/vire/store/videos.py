@@ -1,6 +1,6 @@
 """What is known about each video as a whole."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Literal
@@ -95,12 +95,17 @@ def list_videos(connection: Connection, limit: int | None, offset: int) -> list[
     return list(find_videos(connection, connection.scalars(page).all()).values())
 
 
-def count_indexed(connection: Connection) -> tuple[int, int, float]:
+def count_indexed(
+    connection: Connection, within: Collection[int] | None = None
+) -> tuple[int, int, float]:
     """Videos, shots and seconds."""
     sums = (
         func.coalesce(func.sum(column), 0) for column in (videos.c.shot_count, videos.c.duration)
     )
-    count, shots, seconds = connection.execute(select(func.count(), *sums).where(_INDEXED)).one()
+    wanted = select(func.count(), *sums).where(_INDEXED)
+    if within is not None:
+        wanted = wanted.where(among(videos.c.id, list(within)))
+    count, shots, seconds = connection.execute(wanted).one()
     return count, shots, seconds
 
 

@@ -8,6 +8,9 @@ from vire.indexing.allowing import NotAllowed
 from vire.indexing.watching import Watcher
 from vire.search.browsing import Browser
 from vire.search.live import LiveSnapshot
+from vire.web.access.door import Door
+from vire.web.access.exposure import ON_LOOPBACK, Exposure
+from vire.web.access.gate import Gate
 from vire.web.context import Library
 from vire.web.errors import Problem, error_response, handle_errors
 from vire.web.guard import Guard
@@ -66,15 +69,19 @@ _ROUTES = (
 )
 
 
-def create_app(live: LiveSnapshot, watcher: Watcher | None = None) -> FastAPI:
+def create_app(
+    live: LiveSnapshot, watcher: Watcher | None = None, exposure: Exposure = ON_LOOPBACK
+) -> FastAPI:
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(title="VIRE", version=version("vire-video"), docs_url=None, redoc_url=None)
     app.state.library = Library(live.database, live, Browser(live), watcher)
+    app.state.door = Door(live.database, exposure)
     problem = {"model": Problem, "description": "The cause, in one sentence."}
     for routes in _ROUTES:
         app.include_router(routes.router, prefix=API, responses={"4XX": problem})
     add_pages(app)
     handle_errors(app)
     app.add_exception_handler(NotAllowed, lambda _, error: error_response(403, str(error)))
-    app.add_middleware(Guard)
+    app.add_middleware(Gate, api=app)
+    app.add_middleware(Guard, login=exposure.login)
     return app

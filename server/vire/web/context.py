@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Path, Query, Request
+from fastapi import Depends, Path, Query, Request
 from pydantic import BaseModel, ConfigDict
 
 from vire.indexing.watching import Watcher
 from vire.search.browsing import Browser
 from vire.search.live import LiveSnapshot
-from vire.search.scope import OWNER, Scope
+from vire.search.scope import Scope
 from vire.store.database import Database
 
 
@@ -25,9 +25,9 @@ async def open_library(request: Request) -> Library:
     return request.app.state.library
 
 
-async def reader_scope() -> Scope:
-    """Whoever reaches the loopback address is the owner."""
-    return OWNER
+async def reader_scope(request: Request) -> Scope:
+    """The gate has found out who asks, and has let them in."""
+    return request.user.scope
 
 
 OpenLibrary = Annotated[Library, Depends(open_library)]
@@ -45,10 +45,4 @@ async def _no_parameters(_: Annotated[Parameters, Query()]) -> None:
     """FastAPI does the checking."""
 
 
-async def _owner_only(scope: ReaderScope) -> None:
-    if not scope.shows("path"):
-        raise HTTPException(403, "Only the library's owner may do this.")
-
-
 NO_PARAMETERS = [Depends(_no_parameters)]
-OWNER_ONLY = [Depends(_owner_only)]

@@ -9,31 +9,39 @@ from pydantic import BaseModel
 from vire.errors import Forbidden, NotFound, VireError, describe_invalid
 from vire.models.cache import ModelUnavailable
 from vire.store.database import DISCONNECTED
+from vire.web.access.attempts import SECONDS, TooManyAttempts
+from vire.web.access.reader import NotLoggedIn
 
 
 class Problem(BaseModel):
     detail: str
 
 
-def error_response(status: int, detail: str) -> Response:
+def error_response(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
     # ASCII escapes let through whatever a request held, lone surrogates included.
-    return Response(json.dumps({"detail": detail}), status, media_type="application/json")
+    return Response(json.dumps({"detail": detail}), status, headers, media_type="application/json")
 
 
 def handle_errors(app: FastAPI) -> None:
     for kind in (RequestValidationError, VireError, *DISCONNECTED, Exception):
-        app.add_exception_handler(kind, _respond)
+        app.add_exception_handler(kind, respond)
 
 
-async def _respond(_: Request, error: Exception) -> Response:
+async def respond(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return error_response(422, describe_invalid(error.errors()))
     if isinstance(error, NotFound):
         return error_response(404, str(error))
+    if isinstance(error, NotLoggedIn):
+        return error_response(401, str(error), {"WWW-Authenticate": "Bearer"})
+    if isinstance(error, TooManyAttempts):
+        return error_response(429, str(error), {"Retry-After": str(SECONDS)})
     if isinstance(error, Forbidden):
         return error_response(403, str(error))
     if isinstance(error, ModelUnavailable):
-        return error_response(503, str(error))
+        # Its cause may name the server's folders.
+        is_told = request.user.scope.shows("path")
+        return error_response(503, str(error) if is_told else "A model is missing on the server.")
     if isinstance(error, VireError):
         return error_response(422, str(error))
     if isinstance(error, DISCONNECTED):

@@ -1,4 +1,4 @@
-"""Keeps other web sites away from a server that has no log-in."""
+"""Keeps other web sites away, and requests within their size."""
 
 import re
 
@@ -11,17 +11,20 @@ from vire.web.errors import error_response
 _USUAL_LARGEST_BODY = 2 << 20
 
 _LOOPBACK = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?", re.IGNORECASE)
+_FROM_PROXIES = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; "
     "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, login: bool) -> None:
         self._app = app
+        self._login = login
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -32,22 +35,32 @@ class Guard:
                 MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
             await send(message)
 
-        refusal = _refusal(Headers(scope=scope), scope["path"])
-        app = error_response(*refusal) if refusal else self._app
+        refusal = _refusal(scope, self._login)
+        app = error_response(403, refusal) if refusal else self._app
         return await app(scope, _limited(scope, receive), send_with_headers)
 
 
-def _refusal(headers: Headers, path: str) -> tuple[int, str] | None:
-    host = headers.get("host", "")
+def _refusal(scope: Scope, login: bool) -> str | None:
+    headers = Headers(scope=scope)
     # A foreign name that resolves to this machine is how DNS rebinding reads local servers.
-    if not _LOOPBACK.fullmatch(host):
-        return 403, "This server answers only to localhost; the Host header names another."
-    foreign_origin = headers.get("origin", f"http://{host}").lower() != f"http://{host}".lower()
+    # With a log-in it gains nothing, as browsers keep cookies by name.
+    if not login and not _LOOPBACK.fullmatch(headers.get("host", "")):
+        return "Without --login this server answers only to localhost; the Host header is another."
+    if not login and any(name in headers for name in _FROM_PROXIES):
+        return "Behind a proxy, this server must be started with --public-url or --login."
     # Images and media are requested without an Origin. Links to the pages are welcome.
     foreign_page = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-    if foreign_origin or (foreign_page and path.startswith("/api/")):
-        return 403, "Requests from other web sites are refused."
+    if _has_foreign_origin(scope, headers) or (foreign_page and scope["path"].startswith("/api/")):
+        return "Requests from other web sites are refused."
     return None
+
+
+def _has_foreign_origin(scope: Scope, headers: Headers) -> bool:
+    # The browser's own word holds where a proxy has changed the Host header.
+    if "origin" not in headers or headers.get("sec-fetch-site") == "same-origin":
+        return False
+    own = (f"{scheme}://{headers.get('host', '')}".lower() for scheme in (scope["scheme"], "https"))
+    return headers["origin"].lower() not in own
 
 
 def allow_body(scope: Scope, largest: int) -> None:

@@ -1,14 +1,29 @@
 """How other commands find a library's running server. Importing this costs almost nothing."""
 
 import hashlib
-from collections.abc import Iterator
+import hmac
+import json
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import Timeout
 
 from vire.settings import load_settings
 from vire.store.embedded.folder import file_lock, is_held, run_folder
+
+
+class Notice(NamedTuple):
+    url: str
+    secret: str
+    """An owner's token for as long as the server runs. The folder is private."""
+
+
+def proof(secret: str, challenge: str, address: Sequence[object]) -> str:
+    """It names the socket, so that a process on another cannot pass the challenge on."""
+    host, port = address[:2]
+    return hmac.new(secret.encode(), f"{challenge} {host} {port}".encode(), "sha256").hexdigest()
 
 
 def _notice() -> Path:
@@ -19,20 +34,22 @@ def _notice() -> Path:
 
 
 @contextmanager
-def announced(url: str) -> Iterator[None]:
+def announced(server: Notice) -> Iterator[None]:
     notice = _notice()
     with ExitStack() as stack:
         with suppress(Timeout):  # another server is announced, and will do as well
             stack.enter_context(file_lock(notice.with_suffix(".lock")).acquire(timeout=0.2))
             stack.callback(notice.unlink, missing_ok=True)
-            notice.write_text(url)
+            notice.unlink(missing_ok=True)
+            notice.touch(0o600)
+            notice.write_text(json.dumps(server))
         yield
 
 
-def running_server() -> str | None:
-    """Its address. The lock tells a live notice from one that a killed server left."""
+def running_server() -> Notice | None:
+    """The lock tells a live notice from one that a killed server left."""
     notice = _notice()
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, json.JSONDecodeError):
         if is_held(notice.with_suffix(".lock")):
-            return notice.read_text() or None
+            return Notice(*json.loads(notice.read_bytes()))
     return None

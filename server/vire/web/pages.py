@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -57,12 +57,19 @@ def workspace(request: Request) -> HTMLResponse:
     """The script reads the address, and shows the view that it names."""
     experts = [expert.name for expert in EXPERTS]
     searching = request.url.path == "/"
-    return _page("workspace.html", experts=experts, limits=_LIMITS, searching=searching)
+    return page(request, "workspace.html", experts=experts, limits=_LIMITS, searching=searching)
+
+
+@router.get("/login")
+def login(request: Request) -> Response:
+    if request.app.state.door.exposure.login or request.user.role == "participant":
+        return page(request, "login.html")
+    return RedirectResponse("/", 303)
 
 
 @router.get("/docs")
 def reference(request: Request) -> HTMLResponse:
-    return _page("reference.html", api=describe_api(request.app.openapi()))
+    return page(request, "reference.html", api=describe_api(request.app.openapi()))
 
 
 @cache
@@ -71,5 +78,7 @@ def _templates() -> Environment:
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
 
 
-def _page(name: str, **values: object) -> HTMLResponse:
+def page(request: Request, name: str, **values: object) -> HTMLResponse:
+    reader, login = request.user, request.app.state.door.exposure.login
+    values |= {"role": reader.role or "", "token_name": reader.name, "login": login}
     return HTMLResponse(_templates().get_template(name).render(values))

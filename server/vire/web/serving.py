@@ -1,12 +1,11 @@
 """Running the server: the socket, the threads beside it, and its notice to other commands."""
 
 import asyncio
-import ipaddress
 import logging
 import socket
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import uvicorn
@@ -19,66 +18,67 @@ from vire.indexing.watching import Watcher
 from vire.search.live import LiveSnapshot
 from vire.search.warming import warm_up
 from vire.store.database import Database
+from vire.web.access.exposure import Address, Exposure
 from vire.web.app import create_app
-from vire.web.notice import announced
+from vire.web.notice import Notice, announced
 
 DEFAULT_PORT = 8473
 _PORTS_TRIED = 20
 
 
-def listen(host: str, port: int | None) -> socket.socket:
+def listen(address: Address, port: int | None) -> socket.socket:
     """Without a port, the first free one from DEFAULT_PORT."""
-    address = _loopback_address(host)
     family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+    both = address.version == 6 and address.is_unspecified and socket.has_dualstack_ipv6()
     ports = range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]
     for candidate in ports:
         try:
-            listener = socket.create_server((str(address), candidate), family=family)
+            listener = socket.create_server(
+                (str(address), candidate), family=family, dualstack_ipv6=both
+            )
         except OSError as error:
             cause = error.strerror
         else:
             # Accepted sockets inherit this; without it, each reply waits 40 ms for an ACK.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-    raise VireError(f"Cannot listen on port {ports[0]}: {cause}. Choose another with --port.")
-
-
-def _loopback_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
-    with suppress(ValueError):
-        address = ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
-        if address.is_loopback:
-            return address
     raise VireError(
-        f"VIRE has no log-in, so it listens only on this machine, not on {host}. "
-        "To reach it from another, use an SSH tunnel."
+        f"Cannot listen on port {ports[0]} of {address}: {cause}. Choose another --port or --host."
     )
 
 
 def serve(
     listener: socket.socket,
+    exposure: Exposure,
     database: Database,
     paths: Sequence[Path],
     queues: Sequence[str],
-    on_ready: Callable[[str], None],
+    on_ready: Callable[[Exposure], None],
 ) -> None:
-    """Returns after Ctrl-C or SIGTERM. `on_ready` is given the address."""
-    host, port = listener.getsockname()[:2]
-    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    """Returns after Ctrl-C or SIGTERM. `on_ready` learns the port."""
+    exposure = replace(exposure, port=listener.getsockname()[1])
     live, stopping = LiveSnapshot(database, Vocabulary), threading.Event()
     add_folders(database, paths, queues)
     files = [path for path in paths if not path.is_dir()]
     bring_back(database, files)
     watcher = Watcher(database, files, queues)
     indexer = BackgroundIndexer(database, queues, watcher)
+    app = create_app(live, watcher, exposure)
     config = uvicorn.Config(
-        create_app(live, watcher), log_level="warning", ws="none", timeout_graceful_shutdown=1
+        app,
+        # At any lower level, the personal links of a study would be logged.
+        log_level="warning",
+        ws="none",
+        timeout_graceful_shutdown=1,
+        ssl_certfile=exposure.certificate,
+        ssl_keyfile=exposure.key,
     )
     logging.getLogger("uvicorn.error").addFilter(_is_news)
     try:
-        with indexer.running(), announced(url):
+        with indexer.running(), announced(Notice(exposure.local_url, app.state.door.secret)):
             for work in (live.follow, lambda event: warm_up(live, event)):
                 threading.Thread(target=work, args=[stopping], daemon=True).start()
-            on_ready(url)
+            on_ready(exposure)
             uvicorn.Server(config).run([listener])
     finally:
         stopping.set()

@@ -66,10 +66,10 @@ def whole_catalogue(
 
 
 @router.get("/catalogue/fields", dependencies=NO_PARAMETERS)
-def catalogue_fields(library: OpenLibrary) -> Fields:
+def catalogue_fields(library: OpenLibrary, scope: ReaderScope) -> Fields:
     """Those that `filters.catalogue` can name, the most used first."""
     with library.database.read() as connection:
-        return Fields(fields=fields_in_use(connection))
+        return Fields(fields=fields_in_use(connection, scope.videos))
 
 
 @router.post("/catalogue/import", openapi_extra=file_body("CSV, JSON or JSON lines."))

@@ -10,7 +10,7 @@ from pydantic import Field
 from vire.concepts.taught import exchange, reports, teaching
 from vire.concepts.taught.exchange import ConceptFile
 from vire.concepts.taught.names import query_name
-from vire.concepts.taught.reports import Concepts, TaughtInFull
+from vire.concepts.taught.reports import Concepts, Taught, TaughtInFull
 from vire.concepts.taught.requests import Changes, NewConcept, Title
 from vire.store.concepts import example_thumbnail
 from vire.web.bodies import file_body, whole_body
@@ -34,9 +34,16 @@ Shown = Annotated[Showing, Query()]
 
 
 @router.get("", dependencies=NO_PARAMETERS)
-def list_concepts(library: OpenLibrary) -> Concepts:
+def list_concepts(library: OpenLibrary, scope: ReaderScope) -> Concepts:
     """Built in and taught, and the methods of teaching."""
-    return reports.all_concepts(library.database)
+    listed = reports.all_concepts(library.database)
+    listed.concepts = [each for each in listed.concepts if scope.has_concept(each.name)]
+    if scope.role == "participant":
+        # An example may come from a video outside the study.
+        for each in listed.concepts:
+            if isinstance(each, Taught):
+                each.thumbnail = None
+    return listed
 
 
 @router.post("", status_code=201)

@@ -17,9 +17,9 @@ from vire.indexing.walking import list_folder
 from vire.names import printable
 from vire.search.query import Strict
 from vire.store.folders import added_folders, all_exclusions, holdings, roots_of_single_files
-from vire.web.context import NO_PARAMETERS, OWNER_ONLY, Library, OpenLibrary, Parameters
+from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, Parameters
 
-router = APIRouter(prefix="/folders", tags=["library"], dependencies=OWNER_ONLY)
+router = APIRouter(prefix="/folders", tags=["library"])
 
 _MOST_NAMED = 200
 

@@ -15,10 +15,10 @@ from vire.store.files import locations_of
 from vire.store.stages import State
 from vire.store.status import stages_of
 from vire.store.videos import get_facts
-from vire.web.context import NO_PARAMETERS, OWNER_ONLY, Library, OpenLibrary, PathId
+from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, PathId
 from vire.web.routes.folders import Addition, Folder, Removed, watch_folder
 
-router = APIRouter(tags=["library"], dependencies=[*OWNER_ONLY, *NO_PARAMETERS])
+router = APIRouter(tags=["library"], dependencies=NO_PARAMETERS)
 
 
 class Queued(BaseModel):

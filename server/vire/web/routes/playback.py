@@ -13,7 +13,8 @@ from vire.indexing.places import request_from
 from vire.media.decoders import Undecodable
 from vire.media.streaming.request import last_piece
 from vire.store.videos import StoredVideo, get_video
-from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId
+from vire.web.access.policy import may_have_originals
+from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
 from vire.web.conversion import PLAYING, Convert, warm_decoders
 
 
@@ -69,7 +70,7 @@ _NOT_KEPT = {"Cache-Control": "no-store"}
 class Playback(BaseModel):
     type: str | None = Field(
         description="The file's media type with its codecs, for `canPlayType`. "
-        "Null if it needs `pieces` in any browser."
+        "Null if it needs `pieces` in any browser, or if `file` is closed to you."
     )
 
 
@@ -112,8 +113,10 @@ def original(video: Annotated[StoredVideo, Depends(_video)]) -> FileResponse:
 
 
 @router.get("/playback", dependencies=NO_PARAMETERS)
-async def playback(video: PresentVideo, convert: Convert) -> Playback:
+async def playback(video: PresentVideo, convert: Convert, scope: ReaderScope) -> Playback:
     """What a player needs in order to choose between `file` and `pieces`."""
+    if not may_have_originals(scope):
+        return Playback(type=None)
     return Playback(type=json.loads(await convert(PLAYING, "probing:browser_type", video)))
 
 

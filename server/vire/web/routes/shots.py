@@ -6,9 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
+from vire.errors import NotFound
 from vire.search.results import PlacedShot
-from vire.store.shots import get_thumbnail, get_thumbnails
-from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
+from vire.search.scope import Scope
+from vire.store.shots import get_thumbnails, videos_of_shots
+from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, Parameters, PathId, ReaderScope
 
 router = APIRouter(prefix="/shots", tags=["videos"])
 
@@ -38,10 +40,11 @@ def get_shots(
 
 
 @router.get("/thumbnails")
-def several_thumbnails(asked: Annotated[Several, Query()], library: OpenLibrary) -> Thumbnails:
+def several_thumbnails(
+    asked: Annotated[Several, Query()], library: OpenLibrary, scope: ReaderScope
+) -> Thumbnails:
     """Much quicker than a request for each. Shots that have none are left out."""
-    with library.database.read() as connection:
-        found = get_thumbnails(connection, asked.numbers)
+    found = _thumbnails(library, asked.numbers, scope)
     urls = {id: f"data:image/jpeg;base64,{b64encode(jpeg).decode()}" for id, jpeg in found.items()}
     return Thumbnails(thumbnails=urls)
 
@@ -56,10 +59,20 @@ def get_shot(shot_id: PathId, library: OpenLibrary, scope: ReaderScope) -> Place
     response_class=Response,
     responses={200: {"content": {"image/jpeg": {}}}},
 )
-def thumbnail(shot_id: PathId, library: OpenLibrary, request: Request) -> Response:
+def thumbnail(
+    shot_id: PathId, library: OpenLibrary, scope: ReaderScope, request: Request
+) -> Response:
     """With the `v` that hits carry, browsers keep it for good: a shot's id is never reused."""
-    with library.database.read() as connection:
-        jpeg = get_thumbnail(connection, shot_id)
+    if (jpeg := _thumbnails(library, [shot_id], scope).get(shot_id)) is None:
+        raise NotFound(f"There is no thumbnail of shot {shot_id}.")
     lasting = request.query_params.get("v") == library.database.tag
     keep = "private, max-age=31536000, immutable" if lasting else "no-cache"
     return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": keep})
+
+
+def _thumbnails(library: Library, shot_ids: list[int], scope: Scope) -> dict[int, bytes]:
+    with library.database.read() as connection:
+        if scope.videos is not None:
+            videos = videos_of_shots(connection, shot_ids)
+            shot_ids = [shot for shot, video in videos.items() if video in scope.videos]
+        return get_thumbnails(connection, shot_ids)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fastapi import APIRouter
 
-from vire.indexing.status import Status, library_status
+from vire.indexing.status import Status, holdings_alone, library_status
 from vire.web.context import NO_PARAMETERS, OpenLibrary, ReaderScope
 
 router = APIRouter(tags=["library"])
@@ -15,6 +15,8 @@ _MOST_PROBLEMS = 100
 @router.get("/status", dependencies=NO_PARAMETERS)
 def status(library: OpenLibrary, scope: ReaderScope) -> Status:
     """`pending` stays above 0 until the library's folders have been looked through."""
+    if scope.role == "participant":
+        return holdings_alone(library.database, scope.videos)
     scanning = bool(library.watcher and library.watcher.scanning)
     found = library_status(library.database, _MOST_PROBLEMS)
     if not scope.shows("path"):

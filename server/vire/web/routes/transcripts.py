@@ -22,7 +22,6 @@ from vire.store.videos import get_video
 from vire.web.bodies import file_body, whole_body
 from vire.web.context import (
     NO_PARAMETERS,
-    OWNER_ONLY,
     Library,
     OpenLibrary,
     Parameters,
@@ -75,7 +74,6 @@ def transcript(
 
 @router.put(
     "/transcript",
-    dependencies=OWNER_ONLY,
     openapi_extra=file_body("JSON as GET gives it, or an SRT, WebVTT, ASS, SSA or TTML file."),
 )
 async def put_transcript(
@@ -99,7 +97,7 @@ async def put_transcript(
     return await to_thread.run_sync(put)
 
 
-@router.delete("/transcript", dependencies=[*OWNER_ONLY, *NO_PARAMETERS])
+@router.delete("/transcript", dependencies=NO_PARAMETERS)
 def delete_transcript(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> Transcript:
     """Withdraws a transcript that was put, and brings the original back."""
     restore_transcript(library.database, video_id)

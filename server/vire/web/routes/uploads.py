@@ -12,8 +12,9 @@ from pydantic import BaseModel, Field, model_validator
 from vire.indexing.uploading import LARGEST_FILE, scratch_folder, upload_file, upload_frame
 from vire.search.query import Id, Strict, UploadId
 from vire.store.uploads import Kind, get_upload
+from vire.web.access.reader import check_video
 from vire.web.bodies import body_pieces, file_body
-from vire.web.context import NO_PARAMETERS, OpenLibrary
+from vire.web.context import NO_PARAMETERS, OpenLibrary, ReaderScope
 
 router = APIRouter(prefix="/uploads", tags=["search"], dependencies=NO_PARAMETERS)
 
@@ -68,8 +69,9 @@ async def add_file(request: Request, library: OpenLibrary) -> Upload:
 
 
 @router.post("/frame")
-async def add_frame(asked: Frame, library: OpenLibrary) -> Upload:
+async def add_frame(asked: Frame, library: OpenLibrary, scope: ReaderScope) -> Upload:
     """Take one frame of a video in the library, or a region of it, as an image."""
+    check_video(scope, asked.video)
     part = asked.region or Region(x=0, y=0, width=1, height=1)
     box = part.x, part.y, part.width, part.height
     added = await anyio.to_thread.run_sync(

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from vire.errors import VireError
+from vire.errors import Forbidden, VireError
 from vire.search.hits import shape_video
 from vire.search.query import Text
 from vire.search.results import Timeline, Video
@@ -58,6 +58,10 @@ def all_videos(page: Annotated[Page, Query()], library: OpenLibrary, scope: Read
     """Those that can be searched. `total` counts all that fit, whichever page is asked for."""
     if (page.external_id is not None or page.sort == "recorded") and not scope.shows("catalogue"):
         raise VireError("The catalogue is not available here.")
+    if page.folder is not None and not scope.shows("path"):
+        raise Forbidden("Folders are not available here.")
+    if page.sort == "name" and not scope.shows("name"):
+        raise Forbidden("Names are not available here.")
     with library.database.read() as connection:
         ids = indexed_in_order(connection, page.sort, page.order == "desc")
         for fitting in _fitting(connection, page, scope):
@@ -84,13 +88,16 @@ def _thumbnail(library: Library, shot: int | None) -> str | None:
 
 
 def _fitting(connection: Connection, page: Page, scope: Scope) -> Iterator[set[int]]:
+    if scope.videos is not None:
+        yield set(scope.videos)
     if page.external_id is not None:
         yield set(videos_with_external_id(connection, page.external_id))
     if page.folder is not None:
         yield set(videos_under(connection, absolute_folder(page.folder)))
     if page.q:
         described = videos_mentioning(connection, page.q) if scope.shows("catalogue") else []
-        yield videos_named(connection, page.q, scope.shows("path")).union(described)
+        named = videos_named(connection, page.q, scope.shows("path")) if scope.shows("name") else ()
+        yield {*named, *described}
 
 
 @router.get("/{video_id}", dependencies=NO_PARAMETERS)

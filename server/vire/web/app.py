@@ -8,6 +8,7 @@ from vire.indexing.allowing import NotAllowed
 from vire.indexing.watching import Watcher
 from vire.search.browsing import Browser
 from vire.search.live import LiveSnapshot
+from vire.web.access.cookies import CookiesByPort
 from vire.web.access.door import Door
 from vire.web.access.exposure import ON_LOOPBACK, Exposure
 from vire.web.access.gate import Gate
@@ -83,5 +84,6 @@ def create_app(
     handle_errors(app)
     app.add_exception_handler(NotAllowed, lambda _, error: error_response(403, str(error)))
     app.add_middleware(Gate, api=app)
+    app.add_middleware(CookiesByPort)
     app.add_middleware(Guard, login=exposure.login)
     return app

@@ -29,6 +29,8 @@ class Render:
     name: str
     job: Job
     notices: list[str]
+    maker: str | None
+    """The name of the token that asked for it."""
     state: State = "waiting"
     share: float = 0.0
     error: str | None = None
@@ -51,11 +53,13 @@ class Renders:
         self._changing = threading.RLock()
         self._encoders = ThreadPoolExecutor(MOST_AT_ONCE, "render")
 
-    def start(self, films: list[Film], archive: str | None, notices: list[str]) -> Render:
+    def start(
+        self, films: list[Film], archive: str | None, notices: list[str], maker: str | None
+    ) -> Render:
         """The oldest that has ended makes way, if need be."""
         name = uuid.uuid4().hex
         job = Job(films, self._folder / name, archive)
-        render = Render(name, archive or films[0].name, job, notices)
+        render = Render(name, archive or films[0].name, job, notices, maker)
         with self._changing:
             if len(self._held) >= MOST_HELD:
                 ended = [each for each in self.all() if each.state in ("done", "failed")]
@@ -98,7 +102,9 @@ class Renders:
                 render.share, render.state = 1.0, "done"
             except (VireError, OSError) as error:
                 shutil.rmtree(render.job.folder, ignore_errors=True)
-                render.error, render.state = str(error), "failed"
+                # Without the file's path, which a viewer may not see.
+                render.error = getattr(error, "strerror", None) or str(error)
+                render.state = "failed"
             render.expiry = threading.Timer(KEPT_SECONDS, self.discard, [render])
             render.expiry.daemon = True
             render.expiry.start()

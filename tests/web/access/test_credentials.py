@@ -70,6 +70,11 @@ def test_cookies_are_kept_from_scripts_from_plain_http_and_from_other_ports(site
     assert "SameSite=lax" in plain
     assert cookie("http://lab:8474").startswith("vire_session_8474=")
     assert "Secure" in cookie("https://lab")
+    one, other = (logged_in(site.client(url=f"http://lab:{port}"), token) for port in (1, 2))
+    other.cookies.update(one.cookies)
+    other.post("/api/v1/logout").raise_for_status()
+    one.cookies = other.cookies
+    assert (one.get(ME).status_code, other.get(ME).status_code) == (200, 401)
     assert "Secure" in cookie("http://lab", Origin="https://lab")
 
 

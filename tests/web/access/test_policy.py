@@ -38,7 +38,8 @@ VIEWER = WORKING | listed("""
     concepts/{name}/examples/{example_id}/thumbnail concepts/{name}/export collections
     collections/{collection_id} collections/{collection_id}/clips collections/{collection_id}/order
     POST:exports POST:renders renders renders/{render_id} renders/{render_id}/file
-    DELETE:renders/{render_id}
+    DELETE:renders/{render_id} videos/{video_id}/stages dres PATCH:dres/rules POST:dres/logs
+    POST:dres/submissions POST:dres/submissions/resend POST:dres/submissions/cancel
 """)
 
 

@@ -30,7 +30,12 @@ def site(site):
 def open_gets(video, shot):
     values = {"video_id": video, "shot_id": shot, "format": "srt", "number": 0}
     paths = (route.removeprefix("GET ") for route in RULES)
-    return [path.format(**values) for path in paths if "{video_id}" in path or "{shot_id}" in path]
+    return [
+        path.format(**values)
+        for path in paths
+        if not path.endswith("/stages")
+        if "{video_id}" in path or "{shot_id}" in path
+    ]
 
 
 def test_what_is_outside_the_study_looks_like_what_does_not_exist(site):

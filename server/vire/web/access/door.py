@@ -13,7 +13,7 @@ from vire.store import tokens
 from vire.store.database import Database
 from vire.studies.admission import COOKIE, Admitted, admit
 from vire.web.access.attempts import Attempts
-from vire.web.access.cookies import SESSION, read_cookie
+from vire.web.access.cookies import SESSION
 from vire.web.access.exposure import Exposure
 from vire.web.access.policy import VIEWER
 from vire.web.access.reader import STRANGER, NotLoggedIn, Reader
@@ -35,12 +35,12 @@ class Door:
         kind, _, bearer = request.headers.get("authorization", "").partition(" ")
         if kind.lower() == "bearer":
             return await self._bearer(request, bearer.strip())
-        link = read_cookie(request, COOKIE)
+        link = request.cookies.get(COOKIE)
         if link and (admitted := await self.participant(request, link)):
             return Reader("participant", admitted.scope, working=admitted.working)
         if not self.exposure.login:
             return _OPERATOR
-        session = read_cookie(request, SESSION)
+        session = request.cookies.get(SESSION)
         token = session and await self._check(request, session, self._session_token)
         return _holder(token) if token else STRANGER
 

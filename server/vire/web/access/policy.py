@@ -90,6 +90,7 @@ _OPEN_TO: dict[Rule, tuple[str, ...]] = {
         "GET /docs",
         "GET /openapi.json",
         "GET /api/v1/catalogue",
+        "GET /api/v1/videos/{video_id}/stages",
         "GET /api/v1/concepts/{name}",
         "GET /api/v1/concepts/{name}/examples/{example_id}/thumbnail",
         "GET /api/v1/concepts/{name}/export",
@@ -103,6 +104,13 @@ _OPEN_TO: dict[Rule, tuple[str, ...]] = {
         "GET /api/v1/renders/{render_id}",
         "GET /api/v1/renders/{render_id}/file",
         "DELETE /api/v1/renders/{render_id}",
+        # Teammates at a competition. The owner holds the log-in to DRES.
+        "GET /api/v1/dres",
+        "PATCH /api/v1/dres/rules",
+        "POST /api/v1/dres/submissions",
+        "POST /api/v1/dres/submissions/resend",
+        "POST /api/v1/dres/submissions/cancel",
+        "POST /api/v1/dres/logs",
     ),
 }
 RULES = {route: rule for rule, routes in _OPEN_TO.items() for route in routes}

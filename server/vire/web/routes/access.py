@@ -10,7 +10,7 @@ from vire.search.scope import Role
 from vire.store import tokens
 from vire.store.tokens import SESSION_LIFE, Token, TokenRole
 from vire.studies.admission import COOKIE
-from vire.web.access.cookies import SESSION, clear_cookie, read_cookie, set_cookie
+from vire.web.access.cookies import SESSION, set_session
 from vire.web.access.door import Door, login_link
 from vire.web.access.reader import Reader
 from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters
@@ -69,19 +69,19 @@ def me(request: Request, door: OwnDoor) -> Me:
 async def log_in(given: Credential, request: Request, response: Response, door: OwnDoor) -> Me:
     """Trade a token for a session cookie. An address may try 10 wrong ones a minute."""
     reader, session = await door.log_in(request, given.token)
-    set_cookie(request, response, SESSION, session, int(SESSION_LIFE.total_seconds()))
-    clear_cookie(request, response, COOKIE)
+    set_session(request, response, session, int(SESSION_LIFE.total_seconds()))
+    response.delete_cookie(COOKIE)
     return _described(reader, door)
 
 
 @router.post("/logout", status_code=204, dependencies=NO_PARAMETERS)
 def log_out(request: Request, response: Response, library: OpenLibrary) -> None:
     """End this browser's session. A participant needs their personal link to come back."""
-    if session := read_cookie(request, SESSION):
+    if session := request.cookies.get(SESSION):
         with library.database.write() as connection:
             tokens.close_session(connection, session)
     for name in (SESSION, COOKIE):
-        clear_cookie(request, response, name)
+        response.delete_cookie(name)
 
 
 @router.get("/access/tokens", dependencies=NO_PARAMETERS)

@@ -77,19 +77,24 @@ def export_list(export: ListExport, library: OpenLibrary, scope: ReaderScope) ->
 
 @router.post("/renders", status_code=202)
 def start_render(
-    export: RenderExport, library: OpenLibrary, scope: ReaderScope, renders: OpenRenders
+    export: RenderExport,
+    request: Request,
+    library: OpenLibrary,
+    scope: ReaderScope,
+    renders: OpenRenders,
 ) -> RenderStatus:
     """Begin to encode one joined MP4, or a zip of cut clips. Two run at once, and others wait."""
     selection = select(library.live, export, scope)
     films = plan_films(lay_out(selection, export), export)
     archive = f"{file_stem(selection.title)}.zip" if export.format == "clips" else None
-    return _status(renders.start(films, archive, selection.notices))
+    return _status(renders.start(films, archive, selection.notices, request.user.name))
 
 
 @router.get("/renders")
-def all_renders(renders: OpenRenders) -> RenderList:
-    """The last ten. Each is kept for a day, or until the server stops."""
-    return RenderList(renders=[_status(render) for render in renders.all()])
+def all_renders(request: Request, renders: OpenRenders) -> RenderList:
+    """Yours among the last ten. Each is kept for a day, or until the server stops."""
+    own = (render for render in renders.all() if render.maker == request.user.name)
+    return RenderList(renders=[_status(render) for render in own])
 
 
 @router.get("/renders/{render_id}")

@@ -15,7 +15,7 @@ from vire.store.files import locations_of
 from vire.store.stages import State
 from vire.store.status import stages_of
 from vire.store.videos import get_facts
-from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, PathId
+from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, PathId, ReaderScope
 from vire.web.routes.folders import Addition, Folder, Removed, watch_folder
 
 router = APIRouter(tags=["library"], dependencies=NO_PARAMETERS)
@@ -66,7 +66,7 @@ def index_path(addition: Addition, library: OpenLibrary) -> Queued:
 
 
 @router.get("/videos/{video_id}/stages")
-def video_stages(video_id: PathId, library: OpenLibrary) -> Stages:
+def video_stages(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> Stages:
     """Also before the video can be searched."""
     with library.database.read() as connection:
         places = locations_of(connection, [video_id])[video_id]
@@ -80,7 +80,7 @@ def video_stages(video_id: PathId, library: OpenLibrary) -> Stages:
             state=row.state,
             share=1 if row.state == State.DONE else row.share,
             activity=row.activity,
-            cause=row.message,
+            cause=row.message if scope.shows("path") else None,
         )
         for name in STAGES
         if (row := rows.get(name))

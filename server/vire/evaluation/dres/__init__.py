@@ -1,0 +1,1 @@
+"""A client of DRES, the evaluation server of the Video Browser Showdown."""

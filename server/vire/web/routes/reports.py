@@ -1,5 +1,40 @@
-"""Reports."""
+"""What a study found."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
 
-router = APIRouter(tags=["studies"])
+from vire.studies.judging.files import run_named, write_run
+from vire.studies.judging.sheets import Sheets
+from vire.studies.report.building import report_of
+from vire.studies.report.models import StudyReport
+from vire.studies.report.tables import TableName, table_csv
+from vire.web.context import NO_PARAMETERS, OWNER_ONLY, OpenLibrary, PathId
+from vire.web.downloads import text_file
+
+router = APIRouter(
+    prefix="/studies/{study_id}", tags=["studies"], dependencies=[*OWNER_ONLY, *NO_PARAMETERS]
+)
+
+
+@router.get("/report")
+def report(study_id: PathId, library: OpenLibrary) -> StudyReport:
+    """From the attempts that are finished and the judgements so far."""
+    with library.database.read() as connection:
+        return report_of(connection, study_id)
+
+
+@router.get(
+    "/report/{table}.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
+)
+def report_table(study_id: PathId, table: TableName, library: OpenLibrary) -> Response:
+    """One of the report's lists, for a spreadsheet."""
+    content = table_csv(report(study_id, library), table).encode("utf-8-sig")
+    return text_file(content, f"study-{study_id}-{table}.csv", "text/csv")
+
+
+@router.get("/runs/{name}", response_class=PlainTextResponse)
+def run_file(study_id: PathId, name: str, library: OpenLibrary) -> Response:
+    """One of the report's `runs`, as trec_eval's lines."""
+    with library.database.read() as connection:
+        run = run_named(Sheets(connection, study_id), name)
+    return text_file(write_run(run), f"{run.name}.run")

@@ -1,0 +1,1 @@
+"""Which of a study's answers are relevant."""

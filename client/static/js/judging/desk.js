@@ -32,7 +32,8 @@ export function layOut(pool) {
 
 /** @param {Pool} pool */
 function reasonForNone({ topic, missing }) {
-  if (topic.known_item) return "This is a known-item task: its target says which answers are right.";
+  if (topic.known_item)
+    return "This is a known-item task: its target says which answers are right.";
   if (missing) return "The videos of its answers have left the library. Add them again to judge.";
   return "Answers appear here when a participant has finished the topic.";
 }

@@ -44,6 +44,9 @@ export async function importQrels(study, file, done, overrule = false) {
     overruling.onclick = () => importQrels(study, file, done, true);
     done();
   } catch (error) {
-    show("Nothing was imported from", make("p", { class: "problem", role: "alert" }, causeOf(error)));
+    show(
+      "Nothing was imported from",
+      make("p", { class: "problem", role: "alert" }, causeOf(error)),
+    );
   }
 }

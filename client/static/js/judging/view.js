@@ -111,7 +111,11 @@ function drawTopics() {
     const tally = known_item ? "target" : `${judged} / ${pooled}`;
     const link = { href: addressOf(id).href, "aria-current": id === pool?.topic.id && "true" };
     const name = make("span", { title: text }, make("b", {}, id), " ", text);
-    return make("li", {}, make("a", link, name, make("span", { class: "hint time" }, done, " ", tally)));
+    return make(
+      "li",
+      {},
+      make("a", link, name, make("span", { class: "hint time" }, done, " ", tally)),
+    );
   };
   fill(part("judging-topics"), ...topics.map(entry));
   const left = topics.reduce((sum, { pooled, judged }) => sum + pooled - judged, 0);

@@ -13,7 +13,8 @@ const SIGNIFICANT = 0.05;
 const [NARROW, WIDE] = [24, 110];
 
 /** @param {StudyReport} report @param {string} name */
-const keyed = (report, name) => make("span", { class: "time" }, swatch(variantsOf(report).indexOf(name)), name);
+const keyed = (report, name) =>
+  make("span", { class: "time" }, swatch(variantsOf(report).indexOf(name)), name);
 
 /** @param {StudyReport} report @returns {Field<{variant: string}>} */
 const variantField = (report) => ({
@@ -33,7 +34,10 @@ export function byVariant(report, study) {
       const title = `${variant}: ${written(measure, mean)}`;
       return { label: variant, bars: [{ series, value: mean, low, high, title }] };
     });
-    const axis = axisFor(measure, rows.map((row) => row.high ?? row.mean));
+    const axis = axisFor(
+      measure,
+      rows.map((row) => row.high ?? row.mean),
+    );
     const plot = barPlot(groups.map(({ bars }) => bars[0].title).join(", "), groups, axis, NARROW);
     return make("figure", {}, make("figcaption", {}, measure.mean_label), plot);
   };
@@ -54,7 +58,11 @@ export function byVariant(report, study) {
     "Means over topics, with 95% confidence intervals (Student’s t). A topic’s attempts are averaged first. Times are minutes and seconds.",
     [csvLink(study, "variants")],
     make("div", { class: "report-panels" }, ...report.measures.map(panel)),
-    table("Variants", [variantField(report), ...fields], variantsOf(report).map((variant) => ({ variant }))),
+    table(
+      "Variants",
+      [variantField(report), ...fields],
+      variantsOf(report).map((variant) => ({ variant })),
+    ),
   );
 }
 
@@ -73,10 +81,16 @@ export function comparisons({ comparisons: rows, measures, test }, study) {
     numeric("Corrected p", (row) => chance(row.corrected_p)),
     {
       title: `At ${SIGNIFICANT}`,
-      cell: ({ corrected_p: p }) => (p < SIGNIFICANT ? make("b", {}, "Significant") : "Not significant"),
+      cell: ({ corrected_p: p }) =>
+        p < SIGNIFICANT ? make("b", {}, "Significant") : "Not significant",
     },
   ];
-  return section("Differences", test, [csvLink(study, "comparisons")], table("Comparisons", fields, rows));
+  return section(
+    "Differences",
+    test,
+    [csvLink(study, "comparisons")],
+    table("Comparisons", fields, rows),
+  );
 }
 
 /**
@@ -94,8 +108,14 @@ function breakdown(report, by, named) {
         return { series, value, title: `${label}, ${variant}: ${written(measure, value)}` };
       }),
     }));
-    const axis = axisFor(measure, groups.flatMap(({ bars }) => bars.map((bar) => bar.value)));
-    fill(holder, barPlot(`${measure.label} by ${by}; the table has the numbers`, groups, axis, WIDE));
+    const axis = axisFor(
+      measure,
+      groups.flatMap(({ bars }) => bars.map((bar) => bar.value)),
+    );
+    fill(
+      holder,
+      barPlot(`${measure.label} by ${by}; the table has the numbers`, groups, axis, WIDE),
+    );
   };
   const option = (/** @type {Measure} */ measure, /** @type {number} */ n) => {
     const radio = { type: "radio", name: `by-${by}`, checked: !n, onchange: () => redraw(measure) };
@@ -103,7 +123,10 @@ function breakdown(report, by, named) {
   };
   redraw(report.measures[0]);
   const group = { class: "segments", role: "radiogroup", "aria-label": `Measure by ${by}` };
-  const caption = [make("div", group, ...report.measures.map(option)), ...variants.map((name) => keyed(report, name))];
+  const caption = [
+    make("div", group, ...report.measures.map(option)),
+    ...variants.map((name) => keyed(report, name)),
+  ];
   return make("figure", {}, make("figcaption", {}, ...caption), holder);
 }
 
@@ -122,7 +145,11 @@ export function byTopic(report, study) {
     "By topic",
     "Means over each variant’s attempts at a topic.",
     [csvLink(study, "topics")],
-    breakdown(report, "topic", Map.groupBy(report.topics, (row) => row.topic)),
+    breakdown(
+      report,
+      "topic",
+      Map.groupBy(report.topics, (row) => row.topic),
+    ),
     folded("The numbers by topic", table("Topics", fields, report.topics)),
   );
 }
@@ -147,8 +174,15 @@ export function byParticipant(report, study) {
     "By participant",
     "People had different topics, and one person different topics in each variant, so these bars mix skill with luck of the draw.",
     [csvLink(study, "participants"), csvLink(study, "attempts", "Every attempt")],
-    breakdown(report, "participant", Map.groupBy(report.participants, (row) => row.participant)),
-    folded("The numbers by participant", table("Participants", [...means, ...figures], report.participants)),
+    breakdown(
+      report,
+      "participant",
+      Map.groupBy(report.participants, (row) => row.participant),
+    ),
+    folded(
+      "The numbers by participant",
+      table("Participants", [...means, ...figures], report.participants),
+    ),
     folded("Every attempt", table("Attempts", [...singly, ...figures], report.attempts)),
   );
 }
@@ -158,7 +192,11 @@ export function runs(report, study) {
   const link = (/** @type {RunFigures} */ { run }) =>
     make("a", { href: studyUrl(study, `runs/${encodeURIComponent(run)}`), download: true }, run);
   /** @type {Field<RunFigures>[]} */
-  const fields = [{ title: "Run", cell: link }, numeric("Topics", (row) => row.attempts), ...figureFields(report)];
+  const fields = [
+    { title: "Run", cell: link },
+    numeric("Topics", (row) => row.attempts),
+    ...figureFields(report),
+  ];
   const qrels = { class: "button quiet", href: studyUrl(study, "qrels"), download: true };
   return section(
     "Runs",

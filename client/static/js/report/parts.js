@@ -17,7 +17,11 @@ import { icon, make } from "../dom.js";
 export function table(name, fields, rows) {
   const heads = fields.map(({ title, kind }) => make("th", { scope: "col", class: kind }, title));
   const line = (/** @type {Row} */ row) =>
-    make("tr", {}, ...fields.map(({ cell, kind }) => make("td", { class: kind }, ...[cell(row)].flat())));
+    make(
+      "tr",
+      {},
+      ...fields.map(({ cell, kind }) => make("td", { class: kind }, ...[cell(row)].flat())),
+    );
   const body = [make("thead", {}, make("tr", {}, ...heads)), make("tbody", {}, ...rows.map(line))];
   const scroller = { class: "report-table", role: "group", "aria-label": name, tabindex: 0 };
   return make("div", scroller, make("table", { class: "table" }, ...body));
@@ -46,7 +50,13 @@ export function csvLink(study, name, label = "CSV") {
 /** @param {string} title @param {string} explanation @param {Child[]} tools @param {Child[]} content */
 export function section(title, explanation, tools, ...content) {
   const header = make("header", {}, make("h2", {}, title), ...tools);
-  return make("section", { "aria-label": title }, header, make("p", { class: "hint" }, explanation), ...content);
+  return make(
+    "section",
+    { "aria-label": title },
+    header,
+    make("p", { class: "hint" }, explanation),
+    ...content,
+  );
 }
 
 /** @param {string} summary @param {Child[]} content */

@@ -58,7 +58,11 @@ function drawBar({ series, value, low, high, title }, left, width, y) {
   // A zero stays in sight, and so differs from a value that is missing.
   const height = Math.max(1.5, y(0) - y(value));
   const box = { x: across(left + 0.04 * width), width: across(0.92 * width), height };
-  const bar = draw("rect", { class: colourOf(series), ...box, y: y(0) - height }, draw("title", {}, title));
+  const bar = draw(
+    "rect",
+    { class: colourOf(series), ...box, y: y(0) - height },
+    draw("title", {}, title),
+  );
   if (low == null || high == null) return [bar];
   const whisker = draw("path", { class: "whisker", d: `M-5 ${y(low)}h10m-5 0V${y(high)}m-5 0h10` });
   return [bar, draw("svg", { x: across(left + width / 2) }, whisker)];

@@ -35,7 +35,11 @@ export function questionnaire(report, study) {
 /** @param {number} number @param {GivenReply[]} replies */
 function quotes(number, replies) {
   const quote = (/** @type {GivenReply} */ { participant, variant, reply }) => {
-    const who = make("span", { class: "tag" }, variant ? `${participant}, ${variant}` : participant);
+    const who = make(
+      "span",
+      { class: "tag" },
+      variant ? `${participant}, ${variant}` : participant,
+    );
     return make("li", {}, who, " ", make("bdi", {}, String(reply)));
   };
   const own = replies.filter((reply) => reply.number === number);
@@ -45,7 +49,10 @@ function quotes(number, replies) {
 /** A row for each reply, and a column for each variant. @param {Tally[]} rows @param {string[]} variants */
 function counts(rows, variants) {
   const columns = [...Map.groupBy(rows, (row) => row.variant).values()];
-  const line = (/** @type {string | null} */ name, /** @type {(own: Tally[]) => (Node | string)[]} */ cell) =>
+  const line = (
+    /** @type {string | null} */ name,
+    /** @type {(own: Tally[]) => (Node | string)[]} */ cell,
+  ) =>
     make(
       "tr",
       {},

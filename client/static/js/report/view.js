@@ -18,13 +18,18 @@ export async function show(address) {
   view.hidden = false;
   part("report-tools").hidden = true;
   const studies = make("a", { class: "button", href: "/studies" }, "Studies");
-  if (!study) return fill(body, notice("info", "No study", "Choose one to see its report.", studies));
+  if (!study)
+    return fill(body, notice("info", "No study", "Choose one to see its report.", studies));
   fill(body);
   try {
     const report = await (await request(studyUrl(study, "report"))).json();
     if (visit === visits) draw(report, study);
   } catch (error) {
-    if (visit === visits) fill(body, failure("The report cannot be made", error, () => show(address)));
+    if (visit === visits)
+      fill(
+        body,
+        failure("The report cannot be made", error, () => show(address)),
+      );
   }
 }
 
@@ -74,7 +79,12 @@ function rules(report, study) {
     { title: "Rule", cell: (row) => row.rule },
   ];
   const explanation = "How each special case is handled, and how often it arose.";
-  return section("What is counted", explanation, [csvLink(study, "rules")], table("Rules", fields, report.rules));
+  return section(
+    "What is counted",
+    explanation,
+    [csvLink(study, "rules")],
+    table("Rules", fields, report.rules),
+  );
 }
 
 part("report-print").addEventListener("click", () => print());

@@ -1,18 +1,9 @@
 """What is relevant to each topic of a study."""
 
-from sqlalchemy import (
-    Boolean,
-    Column,
-    Double,
-    Integer,
-    LargeBinary,
-    Table,
-    Text)
-
+from sqlalchemy import Boolean, Column, Double, Integer, LargeBinary, Table, Text
 
 from vire.store.tables.columns import metadata, required
 from vire.store.tables.studies import of_study
-
 
 # Lines of imported qrels. A shot that the library could not place has no content and time.
 qrels = Table(

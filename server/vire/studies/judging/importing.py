@@ -1,7 +1,5 @@
 """Qrels into a study, with an account of every line."""
 
-from collections.abc import Sequence
-
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
@@ -9,8 +7,9 @@ from vire.errors import VireError
 from vire.evaluation.qrels import match_topics, read_qrels
 from vire.evaluation.shot_names import as_label, spans_of
 from vire.store.judgements import Judgement, Span, delete_verdict, digests_of, save_qrels
+from vire.store.studies import get_study
+from vire.studies.course import course_of
 from vire.studies.judging.ledger import ledgers_of
-from vire.studies.topics import Topic
 
 _LONGEST_NAME = 400
 _HIGHEST_GRADE = 1_000_000
@@ -31,8 +30,10 @@ class QrelsOutcome(BaseModel):
 
 
 def import_qrels(
-    connection: Connection, study_id: int, topics: Sequence[Topic], data: bytes, overrule: bool
+    connection: Connection, study_id: int, data: bytes, overrule: bool
 ) -> QrelsOutcome:
+    get_study(connection, study_id, lock=True)
+    topics = course_of(connection, study_id).design.topics
     labels = {as_label(topic.id): topic.id for topic in topics if not topic.target}
     filed = _read(data)
     matched = {labels[label]: name for label, name in match_topics(labels, filed).items()}

@@ -11,6 +11,7 @@ from vire.search.query import Amount, Id, Strict
 from vire.search.results import Video
 from vire.search.scope import OWNER
 from vire.store.judgements import Span, delete_verdict, save_verdict
+from vire.store.studies import get_study
 from vire.store.videos import find_videos, get_video
 from vire.studies.course import course_of
 from vire.studies.judging.ledger import Document, Source, ledgers_of
@@ -104,6 +105,7 @@ def pool_of(connection: Connection, study_id: int, topic_id: str, tag: str) -> P
 
 
 def give_verdict(connection: Connection, study_id: int, verdict: Verdict) -> Judged:
+    get_study(connection, study_id, lock=True)
     topic = topic_in(course_of(connection, study_id).design, verdict.topic)
     if topic.target:
         raise VireError(f"Topic {topic.id} is a known-item task, which its target judges.")

@@ -20,8 +20,8 @@ from vire.studies.report.measures import (
 from vire.studies.report.models import (
     AttemptFigures,
     ParticipantFigures,
-    StudyReport,
     RunFigures,
+    StudyReport,
     TopicFigures,
 )
 from vire.studies.report.questions import replies_of, tallies_of

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from vire.store.judgements import delete_qrels
 from vire.store.studies import get_study
-from vire.studies.course import course_of
 from vire.studies.judging.files import write_qrels
 from vire.studies.judging.importing import QrelsOutcome, import_qrels
 from vire.studies.judging.pool import (
@@ -23,12 +22,12 @@ from vire.studies.judging.pool import (
 from vire.studies.judging.sheets import Sheets
 from vire.studies.topics import TopicId
 from vire.web.bodies import file_body, whole_body
-from vire.web.context import NO_PARAMETERS, OWNER_ONLY, OpenLibrary, Parameters, PathId
+from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId
 from vire.web.downloads import text_file
 
 _LARGEST_QRELS = 64 << 20
 
-router = APIRouter(prefix="/studies/{study_id}", tags=["studies"], dependencies=OWNER_ONLY)
+router = APIRouter(prefix="/studies/{study_id}", tags=["studies"])
 
 
 class OfTopic(Parameters):
@@ -61,7 +60,6 @@ def pool(study_id: PathId, asked: Annotated[OfTopic, Query()], library: OpenLibr
 def put_verdict(study_id: PathId, verdict: Verdict, library: OpenLibrary) -> Judged:
     """Judges a take, whether or not it is in the pool. Returns what holds for it now."""
     with library.database.write() as connection:
-        get_study(connection, study_id, lock=True)
         return give_verdict(connection, study_id, verdict)
 
 
@@ -74,9 +72,7 @@ def post_qrels(
 ) -> QrelsOutcome:
     """Adds to those imported before. A shot that comes again takes its new relevance."""
     with library.database.write() as connection:
-        get_study(connection, study_id, lock=True)
-        topics = course_of(connection, study_id).design.topics
-        return import_qrels(connection, study_id, topics, data, asked.overrule)
+        return import_qrels(connection, study_id, data, asked.overrule)
 
 
 @router.get("/qrels", dependencies=NO_PARAMETERS, response_class=PlainTextResponse)

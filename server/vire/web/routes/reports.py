@@ -8,12 +8,10 @@ from vire.studies.judging.sheets import Sheets
 from vire.studies.report.building import report_of
 from vire.studies.report.models import StudyReport
 from vire.studies.report.tables import TableName, table_csv
-from vire.web.context import NO_PARAMETERS, OWNER_ONLY, OpenLibrary, PathId
+from vire.web.context import NO_PARAMETERS, OpenLibrary, PathId
 from vire.web.downloads import text_file
 
-router = APIRouter(
-    prefix="/studies/{study_id}", tags=["studies"], dependencies=[*OWNER_ONLY, *NO_PARAMETERS]
-)
+router = APIRouter(prefix="/studies/{study_id}", tags=["studies"], dependencies=NO_PARAMETERS)
 
 
 @router.get("/report")

@@ -199,3 +199,15 @@ def test_files_below_a_link_are_removed_by_the_path_that_search_shows(index, tmp
     (tmp_path / "top" / "link").symlink_to(tmp_path / "elsewhere")
     index(tmp_path / "top")
     assert forget(index.database, [tmp_path / "top" / "link"]) == 1
+
+
+def test_removing_a_spare_copy_does_not_keep_the_other_out_when_it_moves(index, tmp_path):
+    kept = clip(tmp_path / "a.mp4")
+    os.utime(kept, (1, 1))
+    shutil.copy(kept, spare := tmp_path / "spare.mp4")
+    index(tmp_path)
+    forget(index.database, [spare])
+    spare.unlink()
+    kept.rename(tmp_path / "b.mp4")
+    Scan(index.database, ["picture"], patient=True).run([tmp_path])
+    assert set(index.videos()) == {"b.mp4"}

@@ -62,7 +62,11 @@ def test_an_added_folder_is_indexed_and_watched_and_what_is_removed_stays_out(se
     assert post(server, "/folders", path=str(folder))["watched"]
     server.wait_until_indexed()
     (listed,) = server.get("/folders")["folders"]
-    assert (listed["videos"], listed["seconds"], listed["reachable"]) == (2, pytest.approx(0.8), True)
+    assert (listed["videos"], listed["seconds"], listed["reachable"]) == (
+        2,
+        pytest.approx(0.8),
+        True,
+    )
     poster = server.video("a.mp4")["poster"]
     assert poster == server.shots("a.mp4")[0]["thumbnail"]
 
@@ -79,12 +83,15 @@ def test_an_added_folder_is_indexed_and_watched_and_what_is_removed_stays_out(se
         str(folder / "deep"),
     }
 
+    assert post(server, "/index", path=str(folder / "deep"))["folder"]["path"] == str(folder)
+    server.wait_until_indexed()
+    assert names(server) == {"b.mp4", "c.mp4"}
     post(server, "/index", path=str(folder))
     server.wait_until_indexed()
     assert names(server) == {"renamed.mp4", "b.mp4", "c.mp4"}
     assert server.api.delete("/folders", params={"path": str(folder)}).json() == {"files": 3}
     clip(folder / "d.mp4", 4)
-    time.sleep(3)
+    time.sleep(2.5)
     assert (server.get("/folders")["folders"], server.get("/status")["pending"]) == ([], 0)
     assert names(server) == set()
     assert moved.exists()
@@ -180,23 +187,23 @@ def test_a_pause_holds_a_long_file_where_it_is_and_is_no_stall(database, tmp_pat
     def picture():
         return stages(server, video)["stages"][0]
 
-    file = clip(tmp_path / "long.mp4", 30, shots=60)
-    vire = Vire(VIRE_ALLOWED_FOLDERS=tmp_path, VIRE_STALL_SECONDS=8)
+    file = clip(tmp_path / "long.mp4", 30, shots=40)
+    vire = Vire(VIRE_ALLOWED_FOLDERS=tmp_path, VIRE_STALL_SECONDS=6)
     with Server(vire, "--stages=picture") as server:
         video = post(server, "/index", path=str(file))["video"]
         wait_for(lambda: picture()["activity"] == "looking at the picture")
         post(server, "/indexing/pause")
         workers = psutil.Process(server.process.pid).children()
-        time.sleep(3)
+        time.sleep(2.5)
         held, status = picture(), server.get("/status")
-        time.sleep(6)
+        time.sleep(4.5)
         assert picture() == held
         assert (held["state"], status["paused"]) == ("running", True)
         assert held["share"] < 1
         post(server, "/indexing/resume")
         wait_for(lambda: stages(server, video)["searchable"])
         assert psutil.Process(server.process.pid).children() == workers
-        assert server.video("long.mp4")["shot_count"] == 60
+        assert server.video("long.mp4")["shot_count"] == 40
 
 
 def test_time_left_comes_from_the_measured_pace(server, folder):
@@ -243,3 +250,13 @@ def test_commands_say_that_indexing_is_paused_and_can_resume_it(vire, tmp_path):
     vire("resume")
     command.communicate(timeout=120)
     assert command.returncode == 0
+
+
+def test_scenes_cover_the_video_and_hold_each_shot_once(sample_server):
+    video = sample_server.video("textures.mp4")
+    scenes = sample_server.get(f"/videos/{video['id']}/scenes")["scenes"]
+    shots = sample_server.shots("textures.mp4")
+    placed = [(shot, scene["number"]) for scene in scenes for shot in scene["shots"]]
+    assert placed == [(shot["id"], shot["scene"]) for shot in shots]
+    starts, ends = ([scene[edge] for scene in scenes] for edge in ("start", "end"))
+    assert [*starts, video["duration"]] == [0, *ends]

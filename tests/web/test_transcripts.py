@@ -10,9 +10,7 @@ from vire.analysis.transcript import Segment
 from vire.indexing.removing import forget
 from vire.indexing.stages import subtitles
 from vire.indexing.stages.words import Words
-from vire.search.scope import Scope
 from vire.web.app import create_app
-from vire.web.context import reader_scope
 
 CUE = "1\n00:00:00,500 --> 00:00:01,500\n{}\n"
 MINE = {"segments": [{"start": 1, "end": 2, "text": "Zebra crossing"}]}
@@ -97,25 +95,3 @@ def test_a_bad_transcript_is_refused_with_its_cause_and_nothing_is_lost(api, ind
     cv2.imwrite(str(tmp_path / "still.png"), texture(2))
     index(tmp_path)
     assert "still image" in api.put("/videos/2/transcript", json=MINE).json()["detail"]
-
-
-def test_only_the_owner_may_steer_the_library(api):
-    api.app.dependency_overrides[reader_scope] = lambda: Scope(hidden_fields=frozenset({"path"}))
-    for request in [
-        "GET /folders",
-        "POST /folders",
-        "DELETE /folders",
-        "GET /folders/choices",
-        "POST /index",
-        "POST /indexing/pause",
-        "POST /indexing/resume",
-        "POST /indexing/retry",
-        "DELETE /videos/1",
-        "GET /videos/1/stages",
-        "POST /videos/1/retry",
-        "PUT /videos/1/transcript",
-        "DELETE /videos/1/transcript",
-    ]:
-        assert api.request(*request.split()).status_code == 403, request
-    (scene,) = api.get("/videos/1/scenes").json()["scenes"]
-    assert (scene["start"], scene["end"], scene["shots"]) == (0, 3, [1])

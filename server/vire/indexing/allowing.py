@@ -10,16 +10,12 @@ from pathlib import Path
 import psutil
 from sqlalchemy import Connection
 
-from vire.errors import NotFound, VireError
+from vire.errors import Forbidden, NotFound, VireError
 from vire.indexing.folders import own_folders
 from vire.indexing.walking import is_junk
 from vire.names import printable
 from vire.settings import load_settings
 from vire.store.folders import added_folders
-
-
-class NotAllowed(VireError):
-    """The path lies outside the allowed places."""
 
 
 class Places:
@@ -44,7 +40,7 @@ class Places:
         # Merely resolving a path on another Windows machine sends it the user's credentials.
         remote = path.drive.startswith("\\\\") and not any(map(path.is_relative_to, self.tops))
         if remote or not self.admits(path):
-            raise NotAllowed(
+            raise Forbidden(
                 f"{printable(path)} is hidden, or outside the folders that may be added from here. "
                 "Name it in VIRE_ALLOWED_FOLDERS when you start the server, or add it with "
                 "vire index."

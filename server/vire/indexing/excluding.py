@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from vire.indexing.identity import fingerprint
-from vire.store.files import Location
+from vire.store.files import Location, videos_with_fingerprint
 from vire.store.folders import (
     Exclusion,
     all_exclusions,
@@ -40,9 +40,12 @@ class Exclusions:
 
     def follow(self, connection: Connection, new: Location) -> bool:
         """Whether this is a removed file that has been moved; if so, its exclusion moves too."""
-        for each in self._by_size.get(new.size, ()):
-            if not each.path.exists() and each.fingerprint == fingerprint(new.file):
-                lift_exclusions(connection, each.path)
-                exclude(connection, new.root, new.file, each.size, each.fingerprint)
-                return True
-        return False
+        gone = [each for each in self._by_size.get(new.size, ()) if not each.path.exists()]
+        content = fingerprint(new.file) if gone else None
+        moved = next((each for each in gone if each.fingerprint == content), None)
+        # If the library still holds the video, it was only a spare copy that was removed.
+        if not (moved and content) or videos_with_fingerprint(connection, content):
+            return False
+        lift_exclusions(connection, moved.path)
+        exclude(connection, new.root, new.file, new.size, content)
+        return True

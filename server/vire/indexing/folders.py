@@ -6,10 +6,12 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from vire.errors import NotFound
+from vire.indexing.walking import is_junk
 from vire.settings import load_settings
 from vire.store import files
 from vire.store.database import Database
 from vire.store.folders import (
+    Folder,
     added_folders,
     all_exclusions,
     drop_folders,
@@ -50,27 +52,35 @@ def set_language(database: Database, paths: Sequence[Path], language: str | None
 
 
 def add_folders(
-    database: Database,
-    paths: Sequence[Path],
-    queues: Sequence[str],
-    confined: bool = False,
-    restore: bool = False,
+    database: Database, paths: Sequence[Path], queues: Sequence[str], confined: bool = False
 ) -> None:
-    """Have servers watch those of the paths that are folders.
+    """Have servers watch, and scan anew, those of the paths that are folders.
 
-    What was removed from a folder that is there already stays out, unless `restore` is set.
+    What was removed from a folder that is there already stays out.
     """
     with database.write() as connection:
         hold(connection, Lock.FILES)
         added = {folder.path: folder for folder in added_folders(connection)}
         for path in filter(Path.is_dir, dict.fromkeys(paths)):
-            earlier = added.get(path)
-            if earlier:
+            if earlier := added.get(path):
                 drop_folders(connection, [earlier])
-            if restore or not earlier:
+            else:
                 lift_exclusions(connection, path)
             still_confined = confined and (not earlier or earlier.confined)
             save_folder(connection, root_for(connection, path), path, queues, still_confined)
+
+
+def enclosing_folder(database: Database, path: Path, queues: Sequence[str]) -> Folder | None:
+    """An added folder further up whose scans take in all of this one, for these stages."""
+    with database.read() as connection:
+        added = {folder.path: folder for folder in added_folders(connection)}
+        removed = {each.path for each in all_exclusions(connection)}
+    for step in () if path in added else (path, *path.parents):
+        if (folder := added.get(step)) and set(queues) <= set(folder.queues):
+            return folder
+        if step in removed or is_junk(step.name):
+            break
+    return None
 
 
 def bring_back(database: Database, paths: Sequence[Path]) -> int:

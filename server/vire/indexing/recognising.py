@@ -62,6 +62,6 @@ def _retire(connection: Connection, old: Location, new: Location) -> None:
     ):
         files.set_language(connection, new.root, new.file, spoken)
     if old.root.folder.is_dir():
-        files.forget_location(connection, old)
+        files.forget_locations(connection, [old])
     else:  # its disk may merely be unplugged
         files.mark_missing(connection, [old])

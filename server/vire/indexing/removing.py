@@ -71,6 +71,5 @@ def _keep_out(connection: Connection, path: Path, place: Location | None) -> Non
 
 
 def _remove(connection: Connection, places: Sequence[Location]) -> None:
-    for place in places:
-        files.forget_location(connection, place)
+    files.forget_locations(connection, places)
     files.remove_unplaced_videos(connection)

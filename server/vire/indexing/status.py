@@ -48,7 +48,8 @@ def holdings_alone(database: Database, within: frozenset[int] | None) -> Status:
 
 def library_status(database: Database, most_problems: int | None) -> Status:
     with database.read() as connection:
-        left, paces = status.remainders(connection), stage_paces(connection)
+        pending, paces = status.count_videos_in(connection, UNFINISHED), stage_paces(connection)
+        left = status.remainders(connection) if pending else {}
         workers = max(1, status.count_workers(connection))
         times = {
             stage: round(_seconds_left(remainder, paces[stage]) / workers, 1)
@@ -58,7 +59,7 @@ def library_status(database: Database, most_problems: int | None) -> Status:
         counts = status.stage_counts(connection)
         return Status(
             *count_indexed(connection),
-            pending=status.count_videos_in(connection, UNFINISHED),
+            pending=pending,
             failed=status.count_videos_in(connection, [State.FAILED]),
             paused=is_paused(connection),
             seconds_left=round(sum(times.values()), 1) if times or not left else None,

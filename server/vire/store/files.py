@@ -7,8 +7,19 @@ from functools import cache
 from itertools import chain, count
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, delete, exists, select, update
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Table,
+    delete,
+    exists,
+    func,
+    literal,
+    select,
+    tuple_,
+    update,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from vire.errors import VireError
 from vire.names import printable
@@ -142,16 +153,16 @@ def save_location(connection: Connection, location: Location) -> None:
     connection.execute(added.on_conflict_do_update(constraint=locations.primary_key, set_=values))
 
 
-def forget_location(connection: Connection, location: Location) -> None:
+def forget_locations(connection: Connection, gone: Sequence[Location]) -> None:
     """Follow it with `remove_unplaced_videos` or `announce_changes`."""
-    note_changes(connection, [location.video_id])
-    connection.execute(delete(locations).where(_at(location)))
+    note_changes(connection, sorted({location.video_id for location in gone}))
+    connection.execute(delete(locations).where(_at(gone)))
 
 
-def mark_missing(connection: Connection, gone: Iterable[Location]) -> None:
+def mark_missing(connection: Connection, gone: Sequence[Location]) -> None:
     """Their videos stay searchable: a disk that is unplugged looks no different."""
-    for location in gone:
-        connection.execute(update(locations).where(_at(location)).values(missing=True))
+    if gone:
+        connection.execute(update(locations).where(_at(gone)).values(missing=True))
 
 
 def videos_with_fingerprint(connection: Connection, fingerprint: bytes) -> dict[int, bytes | None]:
@@ -219,12 +230,14 @@ def lying_under(
     return inside | ((table.c.root_id == root.id) & below)
 
 
-def _at(location: Location) -> ColumnElement[bool]:
-    return and_(
-        locations.c.root_id == location.root.id,
-        locations.c.path == location.path,
-        locations.c.video_id == location.video_id,
-    )
+def _at(places: Sequence[Location]) -> ColumnElement[bool]:
+    keys = {
+        locations.c.root_id: [place.root.id for place in places],
+        locations.c.path: [place.path for place in places],
+        locations.c.video_id: [place.video_id for place in places],
+    }
+    given = (func.unnest(literal(values, ARRAY(column.type))) for column, values in keys.items())
+    return tuple_(*keys).in_(select(*given))
 
 
 def _locations(connection: Connection, condition: ColumnElement[bool]) -> list[Location]:

@@ -4,7 +4,6 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from vire.indexing.allowing import NotAllowed
 from vire.indexing.watching import Watcher
 from vire.search.browsing import Browser
 from vire.search.live import LiveSnapshot
@@ -13,7 +12,7 @@ from vire.web.access.door import Door
 from vire.web.access.exposure import ON_LOOPBACK, Exposure
 from vire.web.access.gate import Gate
 from vire.web.context import Library
-from vire.web.errors import Problem, error_response, handle_errors
+from vire.web.errors import Problem, handle_errors
 from vire.web.guard import Guard
 from vire.web.pages import add_pages
 from vire.web.routes import (
@@ -33,6 +32,7 @@ from vire.web.routes import (
     reports,
     search,
     shots,
+    stages,
     status,
     studies,
     topics,
@@ -60,6 +60,7 @@ _ROUTES = (
     status,
     folders,
     indexing,
+    stages,
     topics,
     studies,
     participation,
@@ -82,7 +83,6 @@ def create_app(
         app.include_router(routes.router, prefix=API, responses={"4XX": problem})
     add_pages(app)
     handle_errors(app)
-    app.add_exception_handler(NotAllowed, lambda _, error: error_response(403, str(error)))
     app.add_middleware(Gate, api=app)
     app.add_middleware(CookiesByPort)
     app.add_middleware(Guard, login=exposure.login)

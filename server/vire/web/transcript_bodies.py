@@ -87,7 +87,7 @@ def _segment(new: NewSegment, usual_track: str) -> Segment:
 
 
 def _storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
+    return _UNSTORABLE.sub("", text)
 
 
 def _from_subtitles(data: bytes, language: str | None) -> list[tuple[Source, Segment]]:

@@ -135,10 +135,12 @@ function showListFailure(error) {
   fill(part("videos-notice"), failure("The videos cannot be listed", error, again));
 }
 
+const typed = () => filter.value.trim() || null;
+
 filter.addEventListener("input", () => {
   clearTimeout(typing);
   typing = setTimeout(() => {
-    amend(changed(here(), { q: filter.value.trim() || null }));
+    amend(changed(here(), { q: typed() }));
     show(here());
   }, TYPING_DELAY);
 });
@@ -147,7 +149,8 @@ for (const heading of headings) {
   heading.addEventListener("click", () => {
     const sort = heading.dataset.sort ?? "";
     const reversed = listing?.order === "asc" ? "desc" : "asc";
-    go(changed(here(), { sort, order: sort === listing?.sort ? reversed : SORTS[sort] }));
+    const order = sort === listing?.sort ? reversed : SORTS[sort];
+    go(changed(here(), { sort, order, q: typed() }));
   });
 }
 

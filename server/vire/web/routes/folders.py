@@ -1,6 +1,8 @@
 """The library's folders, and those that could be added."""
 
 import os
+from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -98,7 +100,7 @@ def add_folder(addition: Addition, library: OpenLibrary) -> Folder:
         path = Places(connection).checked(addition.path).resolve()
     if not path.is_dir():
         raise VireError(f"{printable(path)} is a file; POST /index takes single files.")
-    return watch_folder(library, path, addition.queues, restore=False)
+    return watch_folder(library, path, addition.queues)
 
 
 @router.delete("")
@@ -134,9 +136,9 @@ def folder_choices(opened: Annotated[Opened, Query()], library: OpenLibrary) -> 
     )
 
 
-def watch_folder(library: Library, path: Path, queues: list[str], restore: bool) -> Folder:
+def watch_folder(library: Library, path: Path, queues: Sequence[str]) -> Folder:
     _check_listable(path)
-    add_folders(library.database, [path], queues, confined=True, restore=restore)
+    add_folders(library.database, [path], queues, confined=True)
     if library.watcher:
         library.watcher.wake()
     return _described(library, only=path)[0]
@@ -160,13 +162,15 @@ def _described(library: Library, only: Path | None = None) -> list[Folder]:
 
     def describe(path: Path) -> Folder:
         below = [each for each in removed if path in queues and each.is_relative_to(path)]
+        # What has since been deleted cannot be brought back.
+        there = filter(os.path.lexists, below if mounts.get(path) else ())
         causes = list(unreadable.get(path, {}).items())[:_MOST_NAMED]
         return Folder(
             path=printable(path),
             watched=path in queues,
             reachable=bool(mounts.get(path)),
             stages=list(queues.get(path, ())),
-            removed=[printable(each) for each in below[:_MOST_NAMED]],
+            removed=[printable(each) for each in islice(there, _MOST_NAMED)],
             unreadable=[Unreadable(path=printable(each), cause=cause) for each, cause in causes],
             **vars(held[path]),
         )

@@ -1,21 +1,14 @@
-"""Steering indexing: one file now, its stages, retrying, pausing, and removing a video."""
+"""Steering indexing: one file now, retrying, pausing, and removing a video."""
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from vire.errors import NotFound
 from vire.indexing import requests
 from vire.indexing.allowing import Places
-from vire.indexing.folders import canonical
+from vire.indexing.folders import bring_back, canonical, enclosing_folder
 from vire.indexing.removing import forget_video
-from vire.indexing.stages.registry import STAGES
-from vire.names import printable
-from vire.store.control import is_paused, set_paused
-from vire.store.files import locations_of
-from vire.store.stages import State
-from vire.store.status import stages_of
-from vire.store.videos import get_facts
-from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, PathId, ReaderScope
+from vire.store.control import set_paused
+from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, PathId
 from vire.web.routes.folders import Addition, Folder, Removed, watch_folder
 
 router = APIRouter(tags=["library"], dependencies=NO_PARAMETERS)
@@ -24,23 +17,6 @@ router = APIRouter(tags=["library"], dependencies=NO_PARAMETERS)
 class Queued(BaseModel):
     video: int | None = Field(description="For a file: follow it at /videos/{id}/stages.")
     folder: Folder | None = Field(description="For a folder: follow it at /status.")
-
-
-class StageState(BaseModel):
-    name: str
-    state: State
-    share: float | None = Field(description="From 0 to 1, where it is known.")
-    activity: str | None = Field(description="What it is doing, while it runs.")
-    cause: str | None = Field(description="Why it failed or is blocked, or a note if it is done.")
-
-
-class Stages(BaseModel):
-    video: int
-    name: str
-    searchable: bool
-    finished: bool = Field(description="No stage runs or can start; some may have failed.")
-    paused: bool
-    stages: list[StageState]
 
 
 class Retried(BaseModel):
@@ -58,41 +34,14 @@ def index_path(addition: Addition, library: OpenLibrary) -> Queued:
         places = Places(connection)
     path, queues = canonical(places.checked(addition.path)), addition.queues
     if path.is_dir():
-        return Queued(video=None, folder=watch_folder(library, path, queues, restore=True))
+        bring_back(library.database, [path])
+        if above := enclosing_folder(library.database, path, queues):
+            path, queues = above.path, list(above.queues)
+        return Queued(video=None, folder=watch_folder(library, path, queues))
     # Nothing would ever run a stage that this server was started without.
     queues = [queue for queue in queues if not library.watcher or queue in library.watcher.queues]
     video_id = requests.index_file(library.database, path, queues, places.admits)
     return Queued(video=video_id, folder=None)
-
-
-@router.get("/videos/{video_id}/stages")
-def video_stages(video_id: PathId, library: OpenLibrary, scope: ReaderScope) -> Stages:
-    """Also before the video can be searched."""
-    with library.database.read() as connection:
-        places = locations_of(connection, [video_id])[video_id]
-        if not places:
-            raise NotFound(f"There is no video {video_id}.")
-        rows = {row.name: row for row in stages_of(connection, video_id) if row.name in STAGES}
-        searchable, paused = get_facts(connection, video_id) is not None, is_paused(connection)
-    stages = [
-        StageState(
-            name=name,
-            state=row.state,
-            share=1 if row.state == State.DONE else row.share,
-            activity=row.activity,
-            cause=row.message if scope.shows("path") else None,
-        )
-        for name in STAGES
-        if (row := rows.get(name))
-    ]
-    return Stages(
-        video=video_id,
-        name=printable(places[0].file.name),
-        searchable=searchable,
-        finished=not any(row.is_under_way for row in rows.values()),
-        paused=paused,
-        stages=stages,
-    )
 
 
 @router.post("/videos/{video_id}/retry")

@@ -1,8 +1,9 @@
 // The shot being judged, playing round and round over its thumbnail.
 
-import { fileUrl, getFileType, streamUrl } from "../api.js";
+import { fileUrl, getFileType } from "../api.js";
 import { byId, causeOf, fill, icon, notice, part } from "../dom.js";
 import { clamp, clock, length } from "../format.js";
+import { firstFrameUrl } from "../player/api.js";
 import { Playback } from "../player/playback.js";
 
 const TICK = 15;
@@ -72,7 +73,7 @@ async function load(shot) {
   const type = await getFileType(video).catch(fail);
   if (shown !== shot || playback || type === undefined) return;
   if (video.kind === "still") {
-    still.src = type?.startsWith("image/") ? fileUrl(video) : streamUrl(video, 0, null);
+    still.src = type?.startsWith("image/") ? fileUrl(video) : firstFrameUrl(video);
     return;
   }
   playback = new Playback(element, video, type, fail);

@@ -68,7 +68,7 @@ def last_actions(connection: Connection, study_id: int) -> dict[int, datetime | 
     own = actions.c.participant_id == participants.c.id
     last = select(func.max(actions.c.time)).where(own).scalar_subquery()
     wanted = select(participants.c.id, last).where(participants.c.study_id == study_id)
-    return {participant: time for participant, time in connection.execute(wanted)}
+    return {row[0]: row[1] for row in connection.execute(wanted)}
 
 
 def _as_json(detail: dict[str, Any]) -> str:

@@ -32,7 +32,9 @@ def answers_of(connection: Connection, attempt_ids: Sequence[int]) -> dict[int, 
     """For each attempt, in the order that its participant gave them."""
     wanted = select(answers.c["attempt_id", *_COLUMNS]).order_by(answers.c.place)
     found = defaultdict(list)
-    for attempt, *rest in connection.execute(wanted.where(among(answers.c.attempt_id, attempt_ids))):
+    for attempt, *rest in connection.execute(
+        wanted.where(among(answers.c.attempt_id, attempt_ids))
+    ):
         found[attempt].append(Answer(*rest))
     return {attempt: found[attempt] for attempt in attempt_ids}
 
@@ -40,7 +42,7 @@ def answers_of(connection: Connection, attempt_ids: Sequence[int]) -> dict[int, 
 def count_answers(connection: Connection, attempt_ids: Sequence[int]) -> dict[int, int]:
     counts = select(answers.c.attempt_id, func.count()).group_by(answers.c.attempt_id)
     rows = connection.execute(counts.where(among(answers.c.attempt_id, attempt_ids)))
-    return {attempt: count for attempt, count in rows}
+    return {row[0]: row[1] for row in rows}
 
 
 def add_answers(

@@ -28,4 +28,6 @@ def admit(database: Database, token: str) -> Admitted | None:
             return None
         course = course_of(connection, who.study)
     task = course.step_of(who).task
-    return Admitted(who.id, course.scopes[task.variant] if task else _NOTHING, course.is_working(who))
+    return Admitted(
+        who.id, course.scopes[task.variant] if task else _NOTHING, course.is_working(who)
+    )

@@ -84,7 +84,9 @@ def end_study(connection: Connection, study_id: int) -> None:
     participants.lock_participants(connection, study_id)
     for who in participants.participants_of(connection, study_id):
         if who.attempt and who.elapsed is not None:
-            participants.close_attempt(connection, who.attempt, course.used(who.elapsed), who.solved)
+            participants.close_attempt(
+                connection, who.attempt, course.used(who.elapsed), who.solved
+            )
     studies.change_study(connection, study_id, state="ended", ended=func.now())
 
 

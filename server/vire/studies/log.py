@@ -12,7 +12,18 @@ from vire.store.actions import actions_in
 from vire.store.participants import participants_of
 from vire.studies.course import course_of
 
-_COLUMNS = "time participant stage topic variant practice seconds source action detail".split()
+_COLUMNS = [
+    "time",
+    "participant",
+    "stage",
+    "topic",
+    "variant",
+    "practice",
+    "seconds",
+    "source",
+    "action",
+    "detail",
+]
 
 
 def log_as_csv(connection: Connection, study_id: int) -> bytes:

@@ -81,7 +81,9 @@ def askings(questions: Sequence[Question], variants: Sequence[str]) -> list[Aski
     def ask(number: int, part: int | None, variant: str | None) -> Asking:
         key = f"{number + 1}.{part}" if part else f"{number + 1}"
         shown = part if len(variants) > 1 else None
-        return Asking(number, variant, AskedQuestion(key=key, part=shown, **vars(questions[number])))
+        return Asking(
+            number, variant, AskedQuestion(key=key, part=shown, **vars(questions[number]))
+        )
 
     by_part = [
         ask(number, part, variant)

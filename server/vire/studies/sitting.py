@@ -129,7 +129,8 @@ class Sitting:
         return [answer.shot for answer in self.answers]
 
     def _attempt(self) -> tuple[int, float]:
-        assert self.who.attempt is not None and self.who.elapsed is not None
+        assert self.who.attempt is not None
+        assert self.who.elapsed is not None
         return self.who.attempt, self.who.elapsed
 
     def _read(self, token: str, lock: bool = False) -> None:

@@ -47,7 +47,8 @@ class ActionLog:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = _exchange(scope) if scope["type"] == "http" else None
         if not exchange or not (token := Request(scope).cookies.get(COOKIE)):
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
 
         async def receiving() -> Message:
             message = await receive()

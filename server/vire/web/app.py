@@ -41,6 +41,7 @@ from vire.web.routes import (
     video_concepts,
     videos,
 )
+from vire.web.studying import add_studying
 
 API = "/api/v1"
 _ROUTES = (
@@ -82,6 +83,7 @@ def create_app(
     for routes in _ROUTES:
         app.include_router(routes.router, prefix=API, responses={"4XX": problem})
     add_pages(app)
+    add_studying(app)
     handle_errors(app)
     app.add_middleware(Gate, api=app)
     app.add_middleware(CookiesByPort)

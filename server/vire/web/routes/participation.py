@@ -126,7 +126,7 @@ def sign_out(response: Response) -> None:
 def _change(
     library: Library, token: str, change: Callable[[Sitting], None], tried: dict[str, object]
 ) -> Screen:
-    """A change is refused before it writes anything. If `tried` says what it was, that is logged."""
+    """A change is refused before it writes anything. The refusal is logged with `tried`, if any."""
     with changing(library.database, token) as sitting:
         try:
             change(sitting)

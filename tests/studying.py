@@ -1,5 +1,7 @@
 """A small library with a server in this process, and people who take part in its studies."""
 
+import socket
+import ssl
 import threading
 from contextlib import contextmanager
 
@@ -10,9 +12,10 @@ from sqlalchemy import text
 from tests.commands import wait_for
 from tests.search.conftest import MadeUpLibrary, cues
 from vire.web.app import create_app
-from vire.web.serving import listen
 
 TOPICS = ["A harbour", "A storm", "A lighthouse", "Gulls"]
+# Each client would otherwise load the system's certificates.
+_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def fill(database, folder):
@@ -29,7 +32,7 @@ def fill(database, folder):
 @contextmanager
 def serving(library):
     """Gives its address."""
-    with listen("127.0.0.1", 0) as listener:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
         server = uvicorn.Server(uvicorn.Config(create_app(library.live), log_level="warning"))
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
@@ -42,7 +45,7 @@ def serving(library):
 
 
 def client(url):
-    return httpx2.Client(base_url=f"{url}/api/v1", timeout=60, trust_env=False, verify=False)
+    return httpx2.Client(base_url=f"{url}/api/v1", timeout=60, trust_env=False, verify=_TLS)
 
 
 def ok(response):

@@ -250,7 +250,7 @@ def test_links_are_private_and_can_be_reissued(site):
     person.go_to("topic")
     ok(person.send("answers", shots=site.shots[0][:1]))
     opened = client(site.url).get(site.url + person.link)
-    assert (opened.headers["location"], opened.headers["referrer-policy"]) == ("/", "no-referrer")
+    assert (opened.headers["location"], opened.headers["cache-control"]) == ("/", "no-store")
     assert "HttpOnly" in opened.headers["set-cookie"]
     ok(study.api.post(f"{study.path}/participants/1/link"))
     assert person.api.get("/participation").status_code in (401, 403)

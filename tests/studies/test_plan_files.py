@@ -27,7 +27,7 @@ break: 90 s
 instructions:
 questionnaire:
   - It was quick.
-  - {text: Again?, choices: [yes, no]}
+  - {text: Again, choices: [yes, no]}
 """)
     assert (plan.topics, plan.practice) == (["012", "1e3", "1.10"], ["no"])
     assert (plan.labels, plan.time_limit, plan.strict, plan.pause) == (
@@ -85,7 +85,7 @@ def test_json_is_read():
         ("name: Again", "line 3: name is given twice"),
         ("instructions: Find: it", "line 3: .* in quotes"),
         ("topics:\n\t- a", "line 4: .* with spaces"),
-        ("instructions: a\x01", "line 3: it holds a control character"),
+        ("instructions: a\x7f", "line 3: it holds a control character"),
         ('instructions: "\\0"', "line 3, instructions"),
         ("topics: &a [*a]", "aliases"),
         ("topics: " + "[" * 5000, "nested too deeply"),

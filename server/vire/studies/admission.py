@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from vire.search.scope import Scope
 from vire.store.database import Database
 from vire.store.participants import with_token
-from vire.studies.course import course_of
+from vire.studies.course import started_course
 from vire.studies.variants import Tools
 
 COOKIE = "vire_participant"
@@ -26,7 +26,7 @@ def admit(database: Database, token: str) -> Admitted | None:
     with database.read() as connection:
         if not (who := with_token(connection, token)):
             return None
-        course = course_of(connection, who.study)
+        course = started_course(connection, who.study)
     task = course.step_of(who).task
     return Admitted(
         who.id, course.scopes[task.variant] if task else _NOTHING, course.is_working(who)

@@ -93,12 +93,14 @@ class Course:
         return before.part != task.part or (len(self.tools) == 1 and halfway)
 
 
-# A study never changes once it has started, and its id is never reused.
-@cached(
-    LRUCache(16), lambda connection, study_id: (connection.engine.pool, study_id), threading.Lock()
-)
 def course_of(connection: Connection, study_id: int) -> Course:
-    if (frozen := get_frozen(connection, study_id)) is None:
-        get_study(connection, study_id)
+    if get_study(connection, study_id).state == "draft":
         raise VireError(f"Study {study_id} has not been started.")
-    return Course(Design.model_validate(frozen), videos_of_study(connection, study_id))
+    return started_course(connection, study_id)
+
+
+@cached(LRUCache(16), lambda connection, id: (connection.engine.pool, id), threading.Lock())
+def started_course(connection: Connection, study_id: int) -> Course:
+    """Of a study that is known to have started. It never changes, and its id is never reused."""
+    design = Design.model_validate(get_frozen(connection, study_id))
+    return Course(design, videos_of_study(connection, study_id))

@@ -12,7 +12,7 @@ from vire.store.actions import NewAction, log_actions
 from vire.store.answers import Answer
 from vire.store.database import Database
 from vire.store.spans import spans_of_shots
-from vire.studies.course import Step, Task, course_of
+from vire.studies.course import Step, Task, started_course
 from vire.studies.questionnaire import Reply, check_reply
 
 MOST_ANSWERS = 1000
@@ -24,7 +24,7 @@ class Sitting:
     def __init__(self, connection: Connection, token: str, lock: bool = False) -> None:
         self.connection = connection
         self._read(token, lock)
-        self.course = course_of(connection, self.who.study)
+        self.course = started_course(connection, self.who.study)
 
     @property
     def step(self) -> Step:

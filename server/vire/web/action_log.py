@@ -85,7 +85,7 @@ def _told(exchange: _Exchange) -> dict[str, Any]:
     query = _parsed(exchange.asked)
     told: dict[str, Any] = {} if query is None else {"query": query}
     told["milliseconds"] = round(exchange.took * 1000)
-    if exchange.status != 200 and exchange.status != 201:
+    if exchange.status >= 400:
         return told | {"refused": (_parsed(exchange.answer) or {}).get("detail", exchange.status)}
     if exchange.kind == "search":
         results = json.loads(exchange.answer)

@@ -9,11 +9,11 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 
 from vire.store.study_clock import keep_time
 from vire.studies.admission import COOKIE, admit
+from vire.web.access.policy import PERSONAL_LINK
 from vire.web.action_log import ActionLog
 from vire.web.context import OpenLibrary
 
 _COOKIE_SECONDS = 30 * 86_400
-_UNSEEN = {"Referrer-Policy": "no-referrer", "Cache-Control": "no-store"}
 
 
 @asynccontextmanager
@@ -35,13 +35,13 @@ def add_studying(app: FastAPI) -> None:
     app.add_middleware(ActionLog, database=app.state.library.database)
 
 
-@router.get("/study/{token}")
+@router.get(PERSONAL_LINK)
 def personal_link(token: str, request: Request, library: OpenLibrary) -> Response:
     """The token moves to a cookie at once, so that no page ever has it in its address."""
     if not admit(library.database, token):
         advice = "This link is not valid, or no longer. Ask the researcher for a new one."
-        return PlainTextResponse(advice, 404, _UNSEEN)
-    response = RedirectResponse("/", 303, _UNSEEN)
+        return PlainTextResponse(advice, 404)
+    response = RedirectResponse("/", 303)
     secure = request.url.scheme == "https"
     response.set_cookie(COOKIE, token, _COOKIE_SECONDS, secure=secure, httponly=True)
     return response

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
@@ -26,8 +26,7 @@ _EVENT_RATE = RateLimitItemPerMinute(1200)
 _events = FixedWindowRateLimiter(MemoryStorage())
 
 
-async def _token(request: Request, response: Response) -> str:
-    response.headers["Cache-Control"] = "no-store"
+async def _token(request: Request) -> str:
     return request.cookies.get(COOKIE, "")
 
 
@@ -115,12 +114,6 @@ def log_events(given: Events, token: Token, library: OpenLibrary) -> None:
             raise HTTPException(429, "Too many events; send the rest later.", {"Retry-After": "60"})
         if sitting.step.stage != "thanks":
             log_actions(sitting.connection, who, "page", new)
-
-
-@router.delete("", status_code=204)
-def sign_out(response: Response) -> None:
-    """Make this browser forget the link. Opening the link again takes up where they were."""
-    response.delete_cookie(COOKIE)
 
 
 def _change(

@@ -126,9 +126,8 @@ def end_study(study_id: PathId, library: OpenLibrary) -> Study:
 
 
 @router.get("/{study_id}/participants")
-def study_participants(study_id: PathId, library: OpenLibrary, response: Response) -> Participants:
+def study_participants(study_id: PathId, library: OpenLibrary) -> Participants:
     """Their personal links, and how far each has come. A draft has none."""
-    response.headers["Cache-Control"] = "no-store"
     with library.database.read() as connection:
         return Participants(participants=overview.progress_of(connection, study_id))
 

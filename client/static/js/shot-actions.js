@@ -23,6 +23,7 @@ import { showWhy } from "./why.js";
  * @property {(shot: PlacedShot) => unknown} [when]
  */
 
+const isOwner = () => document.body.dataset.role === "owner";
 const inResults = () => location.pathname === "/";
 
 /** @param {PlacedShot[]} shots */
@@ -63,12 +64,14 @@ const TABLE = {
     icon: "collection",
     keys: ["c"],
     run: (shots) => collect(shots),
+    when: isOwner,
   },
   collectIn: {
     label: "Add to another collection…",
     icon: "collection",
     keys: ["C"],
     run: (shots) => collect(shots, { ask: true }),
+    when: isOwner,
   },
   export: { label: "Export…", icon: "download", keys: ["d"], run: exportShots },
   teach: {
@@ -76,6 +79,7 @@ const TABLE = {
     icon: "concept",
     keys: ["t"],
     run: (shots) => teachWith(shots),
+    when: isOwner,
   },
   why: {
     label: "Why it matched",

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from vire.resources import resource_folder
 from vire.search.experts.registry import EXPERTS
 from vire.search.query import LONGEST_TEXT, MOST_CONCEPTS, MOST_EXAMPLES, MOST_MARKED, MOST_STEPS
+from vire.studies.admission import COOKIE
 from vire.web.reference import describe_api
 
 _STATIC = resource_folder("client") / "static"
@@ -62,8 +63,9 @@ def workspace(request: Request) -> HTMLResponse:
 
 @router.get("/login")
 def login(request: Request) -> Response:
-    if request.app.state.door.exposure.login or request.user.role == "participant":
-        return page(request, "login.html")
+    has_link = COOKIE in request.cookies
+    if request.app.state.door.exposure.login or has_link:
+        return page(request, "login.html", has_link=has_link)
     return RedirectResponse("/", 303)
 
 

@@ -7,6 +7,7 @@ from fastapi.routing import iter_route_contexts
 from starlette.middleware import Middleware
 
 from vire.search.scope import Scope
+from vire.studies.admission import COOKIE
 from vire.web.access.policy import RULES
 
 LET_IN = 299
@@ -94,6 +95,9 @@ def test_on_loopback_only_a_credential_makes_anybody_less_than_the_owner(loopbac
     assert site.client().get("/api/v1/folders").status_code == 200
     for client in (site.participant(Scope(role="participant")), site.holder("viewer")):
         assert client.get("/api/v1/folders").status_code == 403
+    withdrawn = site.client(cookies={COOKIE: "withdrawn"})
+    assert withdrawn.get("/api/v1/folders").status_code == 401
+    assert "no longer valid" in withdrawn.get("/login").text
 
 
 def test_a_new_route_is_the_owners_even_where_it_looks_like_an_open_one(site):

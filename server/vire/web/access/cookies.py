@@ -34,8 +34,7 @@ class CookiesByPort:
         headers = MutableHeaders(scope=scope)
         cookies = "; ".join(headers.getlist("cookie")).split(";")
         own = [each.replace(suffix, "=", 1) for each in cookies if suffix in each]
-        # Of two with one name, the last counts.
-        headers["cookie"] = ";".join([*cookies, *own])
+        headers["cookie"] = ";".join(own)
 
         async def send_renamed(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -35,8 +35,10 @@ class Door:
         kind, _, bearer = request.headers.get("authorization", "").partition(" ")
         if kind.lower() == "bearer":
             return await self._bearer(request, bearer.strip())
-        link = request.cookies.get(COOKIE)
-        if link and (admitted := await self.participant(request, link)):
+        if link := request.cookies.get(COOKIE):
+            # Withdrawing a link must not turn its holder into the owner.
+            if not (admitted := await self.participant(request, link)):
+                return STRANGER
             return Reader("participant", admitted.scope, working=admitted.working)
         if not self.exposure.login:
             return _OPERATOR

@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from vire.errors import Forbidden, NotFound, VireError
 from vire.store.database import DISCONNECTED
+from vire.studies.admission import COOKIE
 from vire.web.access.door import Door
 from vire.web.access.policy import PERSONAL_LINK, RULES, allows
 from vire.web.access.reader import NotLoggedIn, Reader, check_video
@@ -46,7 +47,7 @@ class Gate:
         method = "GET" if request.method == "HEAD" else request.method
         template, parameters = self._route({**request.scope, "method": method})
         if not allows(reader, method, template):
-            raise _refusal(reader, f"{method} {template}")
+            raise _refusal(request, f"{method} {template}")
         if template == PERSONAL_LINK:
             # Only so that it counts as an attempt.
             await self._door.participant(request, parameters["token"])
@@ -69,7 +70,10 @@ def _number(text: str) -> int:
     raise NotFound("There is no such video.")
 
 
-def _refusal(reader: Reader, route: str) -> VireError:
+def _refusal(request: Request, route: str) -> VireError:
+    reader: Reader = request.user
+    if reader.role is None and COOKIE in request.cookies:
+        return NotLoggedIn("This personal link is no longer valid; ask for a new one.")
     if reader.role is None:
         return NotLoggedIn("Log in at /login, or send the header Authorization: Bearer TOKEN.")
     if reader.role == "viewer":

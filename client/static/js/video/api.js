@@ -1,5 +1,7 @@
 import { get, send, sendFile } from "../api.js";
 
+export const mayEdit = document.body.dataset.role === "owner";
+
 /** @param {number} id @returns {Promise<VideoStages>} */
 export const getStages = (id) => get(`/videos/${id}/stages`);
 
@@ -17,10 +19,12 @@ export async function getFootage(id) {
   ]);
   /** @type {PlacedShot[]} */
   const shots = timeline.shots.map((/** @type {Shot} */ shot) => ({ ...shot, video }));
-  const scenes = [...Map.groupBy(shots, ({ scene }) => scene).values()].map((own, n) => ({
+  const groups = [...Map.groupBy(shots, ({ scene }) => scene).values()];
+  // As in exports, a transition belongs to the scene before it.
+  const scenes = groups.map((own, n) => ({
     number: n + 1,
-    start: own[0].start,
-    end: own[own.length - 1].end,
+    start: n ? own[0].start : 0,
+    end: groups[n + 1]?.[0].start ?? video.duration,
     shots: own,
   }));
   return { video, shots, scenes, transcript, written: written.segments, concepts };

@@ -3,7 +3,7 @@
 import { byId, causeOf, fill, make, part } from "../dom.js";
 import { capital } from "../format.js";
 import { tell } from "../toast.js";
-import { getFieldsInUse, setField } from "./api.js";
+import { getFieldsInUse, mayEdit, setField } from "./api.js";
 
 /** @type {Record<string, string>} */
 const LABELS = { external_id: "Outside id", recorded: "Recorded" };
@@ -52,7 +52,7 @@ function addControl(name, value) {
   const isDate = name === "recorded";
   const control = make(
     "textarea",
-    { rows: 1, dir: "auto", "aria-describedby": isDate && source.id },
+    { rows: 1, readonly: !mayEdit, dir: "auto", "aria-describedby": isDate && source.id },
     value,
   );
   const id = video;

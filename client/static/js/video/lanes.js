@@ -14,6 +14,7 @@ const lane = (kind, name, items) => ({ kind, name, items, height: HEIGHTS[kind] 
  * @param {PlacedShot[]} hits Best first. @param {number} mostConcepts
  */
 export function lanesOf({ video, shots, scenes, written, concepts }, said, hits, mostConcepts) {
+  const isHeard = video.kind === "sound";
   const ofScenes = scenes.map(({ number, start, end, shots: own }) => {
     return {
       start,
@@ -23,7 +24,11 @@ export function lanesOf({ video, shots, scenes, written, concepts }, said, hits,
     };
   });
   const ofShots = shots.map((shot, n) => {
-    return { ...spanOf(shot), shot, text: `Shot ${n + 1} · ${length(shot.end - shot.start)}` };
+    return {
+      ...spanOf(shot),
+      shot,
+      text: `${isHeard ? "Part" : "Shot"} ${n + 1} · ${length(shot.end - shot.start)}`,
+    };
   });
   const matches = hits.map((hit, n) => {
     return { ...spanOf(hit), text: `Match ${n + 1}`, strength: 1 - n / hits.length };
@@ -32,7 +37,6 @@ export function lanesOf({ video, shots, scenes, written, concepts }, said, hits,
   const isThroughout = (/** @type {ConceptPresence} */ { spans }) =>
     Number(spans.some(({ start, end }) => end - start > 0.9 * video.duration));
   const telling = concepts.toSorted((one, other) => isThroughout(one) - isThroughout(other));
-  const isHeard = video.kind === "sound";
   return [
     lane("scenes", "Scenes", isHeard ? [] : ofScenes),
     {

@@ -3,6 +3,7 @@
 import { fill, icon, make, part } from "../dom.js";
 import { clock, indexAt } from "../format.js";
 import { declareKeys } from "../keymap.js";
+import { mayEdit } from "./api.js";
 import { correctLine } from "./replacing.js";
 
 const list = part("video-lines");
@@ -77,10 +78,12 @@ export function revealLine(time) {
   item?.scrollIntoView({ block: "nearest" });
 }
 
+const canEdit = () => mayEdit && segments[0]?.source !== "screen-text";
+
 /** @param {number} place */
 function edit(place) {
   const [item, segment, id] = [list.children[place], segments[place], video];
-  if (segment.source === "screen-text" || item.querySelector("textarea")) return;
+  if (!canEdit() || item.querySelector("textarea")) return;
   const field = make(
     "textarea",
     { "aria-label": `Line at ${clock(segment.start)}`, dir: "auto" },
@@ -112,8 +115,7 @@ function edit(place) {
 for (const type of ["pointerover", "focusin"]) {
   list.addEventListener(type, ({ target }) => {
     const item = target instanceof Element && target.closest(".line")?.parentElement;
-    const canEdit = segments[0]?.source !== "screen-text";
-    if (item && canEdit && pencil.parentElement !== item) item.append(pencil);
+    if (item && canEdit() && pencil.parentElement !== item) item.append(pencil);
   });
 }
 

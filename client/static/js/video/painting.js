@@ -116,12 +116,11 @@ export class Painter {
   /** @param {LaneItem} item @param {number} left @param {number} middle @param {number} room */
   #label({ text, short }, left, middle, room) {
     const widthOf = (/** @type {string} */ words) => this.context.measureText(words).width;
-    let label = text;
-    if (widthOf(text) > room) {
-      const letters = [...text];
-      const fitting = Math.floor((letters.length * room) / widthOf(text)) - 2;
-      label = short ?? (fitting > 1 ? `${letters.slice(0, fitting).join("").trim()}…` : "");
-    }
+    let label = widthOf(text) > room ? (short ?? text) : text;
+    const letters = [...label];
+    let kept = Math.floor((letters.length * room) / widthOf(label));
+    while (!short && widthOf(label) > room && kept > 1)
+      label = `${letters.slice(0, --kept).join("").trim()}…`;
     this.context.fillStyle = this.palette.text;
     if (widthOf(label) <= room + 4) this.context.fillText(label, left, middle);
   }

@@ -3,6 +3,7 @@
 import { transcriptUrl } from "../api.js";
 import { byId, fill, make, part } from "../dom.js";
 import { openMenu } from "../menu.js";
+import { mayEdit } from "./api.js";
 import { showLines } from "./lines.js";
 import { replaceFromFile, restoreOriginal } from "./replacing.js";
 
@@ -51,6 +52,7 @@ export function showTranscript(footage, onChosen) {
   );
   chooser.hidden = tracks.size < 2 && !written.length;
   part("video-transcript").hidden = video.kind === "still" && !written.length;
+  menu.hidden = !mayEdit && !tracks.size;
   part("video-edited").hidden = !transcript.edited;
   part("video-untranscribed").hidden = tracks.size > 0;
   part("video-untranscribed-why").textContent = video.has_sound
@@ -79,8 +81,8 @@ menu.addEventListener("click", () => {
   };
   openMenu(menu, "Transcript", [
     ...(tracks.size ? downloads : []),
-    ...(video.kind === "still" ? [] : [replace]),
-    ...(transcript.edited ? [restore] : []),
+    ...(mayEdit && video.kind !== "still" ? [replace] : []),
+    ...(mayEdit && transcript.edited ? [restore] : []),
   ]);
 });
 

@@ -105,7 +105,7 @@ def test_known_item_tasks_are_judged_by_their_target(bench):
     assert column(report["variants"], "mean", measure="seconds_to_solve") == [40, 15]
     assert column(report["comparisons"], "pairs") == [2, 1, 2]
     assert column(report["attempts"], "ap") == [1 / 2, 1, 1, 0]
-    assert bench.counts() == {}
+    assert bench.counts() == {"unsolved": 1}
     assert bench.pool("1") == {}
     assert bench.judge("1", 38, True).status_code == 422
 

@@ -21,4 +21,7 @@ export const sendQrels = (study, file, overrule) =>
   sendFile("POST", `${at(study)}/qrels`, file, { overrule: String(overrule) });
 
 /** @param {string} study */
+export const forgetQrels = (study) => send("DELETE", `${at(study)}/qrels`);
+
+/** @param {string} study */
 export const qrelsUrl = (study) => url(`${at(study)}/qrels`);

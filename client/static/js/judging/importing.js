@@ -2,11 +2,13 @@
 
 import { byId, causeOf, fill, make, part } from "../dom.js";
 import { count } from "../format.js";
-import { sendQrels } from "./api.js";
+import { tell } from "../toast.js";
+import { forgetQrels, sendQrels } from "./api.js";
 
 const MOST_NAMED = 12;
 
 const dialog = byId("qrels-dialog", HTMLDialogElement);
+const forgetting = byId("qrels-forget", HTMLButtonElement);
 const overruling = byId("qrels-overrule", HTMLButtonElement);
 
 /** @param {string[]} names */
@@ -35,13 +37,15 @@ export async function importQrels(study, file, done, overrule = false) {
     fill(part("qrels-outcome"), ...body);
   };
   show("Importing", make("p", {}, "Reading…"));
-  overruling.hidden = true;
+  forgetting.hidden = overruling.hidden = true;
   if (!dialog.open) dialog.showModal();
   try {
     const outcome = await sendQrels(study, file, overrule);
     show("Imported", ...sentences(outcome, overrule).map((text) => make("p", {}, text)));
     overruling.hidden = overrule || !outcome.disagreements;
     overruling.onclick = () => importQrels(study, file, done, true);
+    forgetting.hidden = false;
+    forgetting.onclick = () => forget(study).then(done, (error) => tell(causeOf(error)));
     done();
   } catch (error) {
     show(
@@ -49,4 +53,11 @@ export async function importQrels(study, file, done, overrule = false) {
       make("p", { class: "problem", role: "alert" }, causeOf(error)),
     );
   }
+}
+
+/** @param {string} study */
+async function forget(study) {
+  await forgetQrels(study);
+  dialog.close();
+  tell("The imported qrels are removed. Verdicts given here stay.");
 }

@@ -54,6 +54,12 @@ export function togglePlaying() {
   else element.pause();
 }
 
+export function toggleMuted() {
+  element.muted = !element.muted;
+  part("judging-mute").ariaPressed = String(element.muted);
+  fill(part("judging-mute"), icon(element.muted ? "muted" : "speaker"));
+}
+
 /** @param {number} seconds */
 export const skip = (seconds) => playback && seek(playback.time + seconds);
 
@@ -93,4 +99,5 @@ function follow() {
 
 for (const type of ["play", "pause"]) element.addEventListener(type, markPlaying);
 for (const each of [button, element]) each.addEventListener("click", togglePlaying);
+part("judging-mute").addEventListener("click", toggleMuted);
 position.addEventListener("input", () => seek(position.valueAsNumber));

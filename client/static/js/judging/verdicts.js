@@ -26,7 +26,7 @@ export const canUndo = (study) => given.at(-1)?.study === study;
 export function give(place, relevant) {
   const { shot } = place;
   const before = shot.source === "person" ? shot.relevant : null;
-  if (before === relevant) return;
+  if (before === null && relevant === null) return;
   given.push({ ...place, before });
   save(place, relevant);
 }

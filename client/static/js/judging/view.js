@@ -8,7 +8,7 @@ import { tell } from "../toast.js";
 import { getPool, getProgress, qrelsUrl } from "./api.js";
 import { layOut, markShot, onChoosing, present, shotsAbreast } from "./desk.js";
 import { importQrels } from "./importing.js";
-import { clearScreen, skip, togglePlaying } from "./screen.js";
+import { clearScreen, skip, toggleMuted, togglePlaying } from "./screen.js";
 import { canUndo, give, saved, takeBack, verdicts } from "./verdicts.js";
 
 const SKIP = 3;
@@ -72,7 +72,7 @@ async function listTopics(visit) {
   if (visit !== visits) return;
   topics = progress.topics;
   document.title = `Judging ${progress.study} · VIRE`;
-  part("judging-title").textContent = `Judging ${progress.study}`;
+  part("judging-title").textContent = `Judging: ${progress.study}`;
   byId("judging-export", HTMLAnchorElement).href = qrelsUrl(study);
   byId("judging-report", HTMLAnchorElement).href = `/report?${new URLSearchParams({ study })}`;
 }
@@ -218,5 +218,6 @@ declareKeys("Judging", view, [
     when: (target) => !target.matches("button"),
   },
   { keys: ["j", "l"], label: `Back or on ${SKIP} seconds`, run: (e) => skip(SKIP * way(e.key)) },
+  { keys: ["m"], label: "Sound on or off", run: toggleMuted },
   { keys: ["o"], label: "Open in the player", run: openPlayer },
 ]);

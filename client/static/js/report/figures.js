@@ -22,9 +22,9 @@ const variantField = (report) => ({
   cell: ({ variant }) => keyed(report, variant),
 });
 
-/** @param {StudyReport} report @returns {Field<Figures>[]} */
-const figureFields = ({ measures }) =>
-  measures.map((measure) => numeric(measure.label, (row) => written(measure, row[measure.name])));
+/** @param {StudyReport} report @param {"label" | "mean_label"} title @returns {Field<Figures>[]} */
+const figureFields = ({ measures }, title = "label") =>
+  measures.map((measure) => numeric(measure[title], (row) => written(measure, row[measure.name])));
 
 /** @param {StudyReport} report @param {string} study */
 export function byVariant(report, study) {
@@ -169,7 +169,6 @@ export function byParticipant(report, study) {
     numeric("Unjudged", (row) => row.unjudged),
     numeric("Late", (row) => row.late),
   ];
-  const figures = figureFields(report);
   return section(
     "By participant",
     "People had different topics, and one person different topics in each variant, so these bars mix skill with luck of the draw.",
@@ -181,9 +180,12 @@ export function byParticipant(report, study) {
     ),
     folded(
       "The numbers by participant",
-      table("Participants", [...means, ...figures], report.participants),
+      table("Participants", [...means, ...figureFields(report, "mean_label")], report.participants),
     ),
-    folded("Every attempt", table("Attempts", [...singly, ...figures], report.attempts)),
+    folded(
+      "Every attempt",
+      table("Attempts", [...singly, ...figureFields(report)], report.attempts),
+    ),
   );
 }
 
@@ -195,7 +197,7 @@ export function runs(report, study) {
   const fields = [
     { title: "Run", cell: link },
     numeric("Topics", (row) => row.attempts),
-    ...figureFields(report),
+    ...figureFields(report, "mean_label"),
   ];
   const qrels = { class: "button quiet", href: studyUrl(study, "qrels"), download: true };
   return section(

@@ -3,6 +3,7 @@
 import { request } from "../api.js";
 import { byId, failure, fill, icon, make, notice, part } from "../dom.js";
 import { count } from "../format.js";
+import { saved } from "../judging/verdicts.js";
 import { byParticipant, byTopic, byVariant, comparisons, runs } from "./figures.js";
 import { csvLink, numeric, section, studyUrl, table } from "./parts.js";
 import { questionnaire } from "./questionnaire.js";
@@ -22,6 +23,7 @@ export async function show(address) {
     return fill(body, notice("info", "No study", "Choose one to see its report.", studies));
   fill(body);
   try {
+    await saved();
     const report = await (await request(studyUrl(study, "report"))).json();
     if (visit === visits) draw(report, study);
   } catch (error) {
@@ -41,7 +43,7 @@ export function hide() {
 /** @param {StudyReport} report @param {string} study */
 function draw(report, study) {
   document.title = `Report on ${report.study} · VIRE`;
-  part("report-title").textContent = `Report on ${report.study}`;
+  part("report-title").textContent = `Report: ${report.study}`;
   part("report-tools").hidden = false;
   judging.href = `/judging?${new URLSearchParams({ study })}`;
   const people = new Set(report.attempts.map((row) => row.participant)).size;

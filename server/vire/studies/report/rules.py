@@ -27,6 +27,10 @@ _RULES = {
         "Means are over the attempts that were made. A deleted participant's are among these.",
     ),
     "empty": ("Attempts without an answer", "They score 0."),
+    "unsolved": (
+        "Known-item attempts not solved",
+        "They are left out of the time to solve, and their AP is 0. If solved, AP is 1 over tries.",
+    ),
     "late": (
         "Late answers",
         "Under an advisory limit they count, and so does the time. A strict limit refuses them.",
@@ -57,6 +61,7 @@ def rules_applied(
         "unfinished": begun - len(attempts),
         "not_begun": assigned - begun,
         "empty": sum(not attempt.answers for attempt in attempts),
+        "unsolved": sum(attempt.solved == 0 for attempt in attempts),
         "late": sum(attempt.late for attempt in attempts),
         "repeated": sum(len(s.attempt.answers) - len(s.documents) for s in sheets.counted),
         "unplaced": sum(bool(document.relevant) for document in judged if not document.span),

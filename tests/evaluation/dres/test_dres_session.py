@@ -1,5 +1,6 @@
 import json
 import logging
+import socket
 import time
 
 import pytest
@@ -53,6 +54,32 @@ def test_a_failed_log_in_names_its_cause(stranger, dres):
     assert detail == "DRES does not accept that user name and password."
     assert "participant role" in stranger.log_in(dres.url, "audience").json()["detail"]
     assert stranger.state()["address"] is None
+
+
+@pytest.mark.parametrize("field", ["address", "username", "password"])
+def test_broken_text_is_refused(stranger, dres, field):
+    given = {"address": dres.url, "username": "team", "password": PASSWORD}
+    given[field] += "\ud800"
+    headers = {"Content-Type": "application/json"}
+    reply = stranger.api.put("/dres/session", content=json.dumps(given), headers=headers)
+    assert reply.status_code == 422
+    assert PASSWORD not in reply.text
+
+
+def test_an_address_where_nothing_listens_is_named(stranger):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        reply = stranger.log_in(f"http://127.0.0.1:{deaf.getsockname()[1]}")
+    assert "cannot be reached" in reply.json()["detail"]
+
+
+def test_an_outage_is_shown_and_passes(me, dres):
+    dres.instead = lambda handler: handler.reply(502, b"", {})
+    assert "502" in wait_for(lambda: me.state()["problem"], 30)
+    assert "502" in me.queue(2).json()["detail"]
+    dres.instead = None
+    assert me.verdicts(2) == ["correct"]
+    assert me.state()["problem"] is None
 
 
 def test_one_of_several_evaluations_is_chosen(stranger, dres):

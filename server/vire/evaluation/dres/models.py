@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, SecretStr, StringConstraints, model_validator
+from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from vire.search.query import MOST_HITS, Amount, Id, Query, Strict
 from vire.store.dres_submissions import State
@@ -20,7 +20,7 @@ Category = Literal["TEXT", "IMAGE", "SKETCH", "FILTER", "BROWSING", "COOPERATION
 class Credentials(Strict):
     address: Filled = Field(description="http:// or https://, the host, and any port or path.")
     username: Filled
-    password: SecretStr = Field(max_length=2000, description="Passed on once, and never stored.")
+    password: str = Field(max_length=2000, repr=False, description="Passed on, and never stored.")
 
 
 class Evaluation(BaseModel):

@@ -39,7 +39,7 @@ def client_of(database: Database, login: Login) -> Iterator[Client]:
 def connect(database: Database, credentials: Credentials) -> None:
     """Logging in again at the same address keeps the choices. A lone evaluation is chosen."""
     address = checked_address(credentials.address)
-    token = log_in(address, credentials.username, credentials.password.get_secret_value())
+    token = log_in(address, credentials.username, credentials.password)
     open_ones = [e for e in Client(address, token).evaluations() if e.status != "TERMINATED"]
     earlier = stored_login(database)
     kept = earlier if earlier and earlier.address == address else None

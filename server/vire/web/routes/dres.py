@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, Field
 
-from vire.errors import Forbidden
 from vire.evaluation.dres import session
 from vire.evaluation.dres.models import (
     MOST_ANSWERS,
@@ -25,21 +24,18 @@ from vire.evaluation.dres.team import Team
 from vire.search.query import Id, Strict
 from vire.store.dres_logins import merge_into_login
 from vire.store.dres_submissions import move
-from vire.web.context import NO_PARAMETERS, OWNER_ONLY, OpenLibrary, Parameters, ReaderScope
+from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters
 
 router = APIRouter(prefix="/dres", tags=["dres"])
 
 
-async def _team(request: Request, library: OpenLibrary, scope: ReaderScope) -> Team:
-    if scope.role == "participant":
-        raise Forbidden("DRES is not available here.")
+async def _team(request: Request, library: OpenLibrary) -> Team:
     if not hasattr(request.app.state, "dres"):
         request.app.state.dres = Team(library.database)
     return request.app.state.dres
 
 
 OwnTeam = Annotated[Team, Depends(_team)]
-_OWNERS = [*NO_PARAMETERS, *OWNER_ONLY]
 
 
 class Known(Parameters):
@@ -68,30 +64,30 @@ def dres_state(asked: Annotated[Known, Query()], team: OwnTeam) -> DresState:
     return team.state(asked.known)
 
 
-@router.put("/session", dependencies=_OWNERS)
+@router.put("/session", dependencies=NO_PARAMETERS)
 def log_in_to_dres(credentials: Credentials, team: OwnTeam) -> DresState:
     """One log-in serves everybody who uses this library."""
     session.connect(team.database, credentials)
     return team.state()
 
 
-@router.delete("/session", dependencies=_OWNERS, status_code=204)
+@router.delete("/session", dependencies=NO_PARAMETERS, status_code=204)
 def log_out_of_dres(team: OwnTeam) -> None:
     session.disconnect(team.database)
 
 
-@router.get("/evaluations", dependencies=_OWNERS)
+@router.get("/evaluations", dependencies=NO_PARAMETERS)
 def list_evaluations(team: OwnTeam) -> Evaluations:
     return Evaluations(evaluations=session.evaluations(team.database))
 
 
-@router.put("/evaluation", dependencies=_OWNERS)
+@router.put("/evaluation", dependencies=NO_PARAMETERS)
 def choose_evaluation(choice: EvaluationChoice, team: OwnTeam) -> DresState:
     session.choose_evaluation(team.database, choice.id)
     return team.state()
 
 
-@router.patch("/settings", dependencies=_OWNERS)
+@router.patch("/settings", dependencies=NO_PARAMETERS)
 def change_dres_settings(settings: DresSettings, team: OwnTeam) -> DresState:
     """Those that are not given stay as they are."""
     login = session.required_login(team.database)

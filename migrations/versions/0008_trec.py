@@ -1,8 +1,8 @@
-"""Master shot references."""
+"""Master shot references, and transcripts that wait for their videos."""
 
 import sqlalchemy as sa
 from alembic import op
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 revision = "0008"
 down_revision = "0007"
@@ -24,4 +24,9 @@ def upgrade() -> None:
         sa.Column("video_id", sa.BigInteger, video, primary_key=True),
         sa.Column("take", sa.Integer, primary_key=True),
         sa.Column("name", sa.Text, nullable=False, index=True),
+    )
+    op.create_table(
+        "awaited_transcripts",
+        sa.Column("fingerprint", sa.LargeBinary, primary_key=True),
+        sa.Column("segments", JSONB, nullable=False),
     )

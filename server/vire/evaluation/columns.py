@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
+from pathlib import Path
 
 from vire.analysis.documents import SEPARATORS, Row, table_rows
 from vire.errors import VireError
@@ -14,6 +15,12 @@ _MOST_ABOVE = 20
 _GROUPED = re.compile(r"[+-]?\d{1,3}([.,'’\s])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 
 Fits = Callable[[list[str]], bool]
+
+
+def file_bytes(path: Path, most_bytes: int = MOST_BYTES) -> bytes:
+    """One more than `most_bytes` of a file that is too large, which its reader then refuses."""
+    with path.open("rb") as file:
+        return file.read(most_bytes + 1)
 
 
 def data_rows(text: str, fits: Fits, expected: str) -> Iterator[Row]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, select, text
+from sqlalchemy import Connection, Row, delete, exists, select, text
 from sqlalchemy.dialects.postgresql import aggregate_order_by, array_agg
 
 from vire.store.database import driver
@@ -67,3 +67,9 @@ def replace_take_names(connection: Connection, video_id: int, names: Sequence[st
         with driver(connection).cursor().copy("COPY take_names FROM STDIN") as copy:
             for take, name in enumerate(names):
                 copy.write_row((video_id, take, name))
+
+
+def parts_of(connection: Connection, video_id: int) -> Sequence[Row]:
+    """The id, start and end of each of the video's stored shots, in order."""
+    wanted = select(shots.c.id, shots.c.start, shots.c.end).where(shots.c.video_id == video_id)
+    return connection.execute(wanted.order_by(shots.c.start, shots.c.id)).all()

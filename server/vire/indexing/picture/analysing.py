@@ -1,7 +1,7 @@
 """A file in, its shots and their features out. Needs no database."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -12,6 +12,7 @@ from vire.analysis import meaning
 from vire.analysis.motion import MotionMeter
 from vire.analysis.shots.detector import Shot
 from vire.indexing.picture.describing import Describer, Description
+from vire.indexing.picture.given import GivenFrames, Span
 from vire.indexing.picture.parts import split_shot
 from vire.indexing.picture.settling import SettledFrames
 from vire.media.frame import Frame
@@ -19,6 +20,7 @@ from vire.media.video import Video, open_video
 from vire.models.picture.encoders import image_encoder
 from vire.progress import Report
 from vire.search.features import CAMERA, MEANING, MOTION, Feature
+from vire.store.master_shots import MasterShots
 from vire.store.shots import NewShot
 from vire.store.videos import Facts
 
@@ -37,16 +39,23 @@ class Analysis:
     damage: str | None
 
 
-def analyse_file(file: Path, report: Report, on_progress: OnProgress) -> Analysis:
-    """`report` hears about fetching the network, and `on_progress` the share decoded."""
+def analyse_file(
+    file: Path, report: Report, on_progress: OnProgress, reference: MasterShots | None = None
+) -> Analysis:
+    """`report` hears about fetching the network, and `on_progress` the share decoded.
+
+    With a `reference`, its shots are the takes, and none is detected or left out.
+    """
     with open_video(file) as video:
         length = video.stated_duration
 
         def reached(time: float) -> None:
             on_progress(min(1.0, time / length) if length else None)
 
+        if reference:
+            return _by_reference(video, reference, Describer(image_encoder(report)), reached)
         if video.has_picture:
-            shots, features = _analyse_picture(video, Describer(image_encoder(report)), reached)
+            shots, features = _by_detector(video, Describer(image_encoder(report)), reached)
         else:
             shots, features = _sound_windows(video, reached), {}
         found = Analysis(_facts(video, len(shots)), shots, features, video.damage)
@@ -64,32 +73,56 @@ def _through_its_sound(still: Analysis, file: Path, reached: Callable[[float], N
     return Analysis(facts, shots, features, sound.damage)
 
 
-def _analyse_picture(
+def _by_detector(
     video: Video, describer: Describer, reached: Callable[[float], None]
 ) -> tuple[list[NewShot], dict[Feature, np.ndarray]]:
-    settled, meter = SettledFrames(video), MotionMeter()
-
-    def watched(pairs: Iterator[tuple[int | None, Frame]]) -> Iterator[Frame]:
-        for _, frame in pairs:
-            reached(frame.time)
-            yield frame
-
-    parts = [
-        describer.describe(shot, part)
-        for shot, pairs in groupby(settled, key=lambda pair: pair[0])
-        if shot is not None
-        for part in split_shot(watched(pairs), meter)
-    ]
+    settled = SettledFrames(video)
+    parts = describe_parts(settled, describer, reached)
     shots = _place(parts, settled.shots)
     kept = _worth_keeping(parts, shots)
-    features = {f: np.stack([parts[i].features[f] for i in kept]) for f in parts[0].features}
-    features[MEANING] = np.stack([meaning.encode(parts[i].embedding.result()) for i in kept])
+    return [shots[i] for i in kept], features_of([parts[i] for i in kept], video)
+
+
+def _by_reference(
+    video: Video, reference: MasterShots, describer: Describer, reached: Callable[[float], None]
+) -> Analysis:
+    given = GivenFrames(video.frames(), reference, lambda: video.duration)
+    parts = describe_parts(given, describer, reached)
+    remarks = filter(None, (video.damage, given.mismatch()))
+    shots = [replace(s, key_time=max(s.key_time, s.start)) for s in _place(parts, given.shots())]
+    facts = _facts(video, len(shots))
+    return Analysis(facts, shots, features_of(parts, video), "; ".join(remarks) or None)
+
+
+def describe_parts(
+    frames: Iterable[tuple[int | None, Frame]],
+    describer: Describer,
+    reached: Callable[[float], None],
+) -> list[Description]:
+    """Each frame comes with the number of its take, if it is in one."""
+
+    def take_of(pair: tuple[int | None, Frame]) -> int | None:
+        reached(pair[1].time)
+        return pair[0]
+
+    meter = MotionMeter()
+    return [
+        describer.describe(take, part)
+        for take, pairs in groupby(frames, key=take_of)
+        if take is not None
+        for part in split_shot((frame for _, frame in pairs), meter)
+    ]
+
+
+def features_of(parts: Sequence[Description], video: Video) -> dict[Feature, np.ndarray]:
+    features = {f: np.stack([part.features[f] for part in parts]) for f in parts[0].features}
+    features[MEANING] = np.stack([meaning.encode(part.embedding.result()) for part in parts])
     if video.frame_count == 1:
         del features[MOTION], features[CAMERA]
-    return [shots[i] for i in kept], features
+    return features
 
 
-def _place(parts: Sequence[Description], takes: Sequence[Shot]) -> list[NewShot]:
+def _place(parts: Sequence[Description], takes: Sequence[Shot | Span]) -> list[NewShot]:
     """The parts of a take follow each other without a gap, from its start to its end."""
     shots = []
     for take, grouped in groupby(parts, key=lambda part: part.shot):

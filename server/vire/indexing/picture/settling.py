@@ -13,6 +13,15 @@ _REDUCED_SIDE = 640
 _STEP = 0.99 * SHORTEST_SHOT
 
 
+def spans_a_tick(start: float, end: float) -> bool:
+    """The frame on show at each tick is kept, and no detected shot fits between two ticks."""
+    return -start // _STEP != -end // _STEP
+
+
+def fit_to_keep(frame: Frame) -> Frame:
+    return frame.within(_LARGEST_KEPT_BYTES, _REDUCED_SIDE)
+
+
 class SettledFrames:
     """Yields (shot number, frame) about 14 times a second, and at least once for each shot."""
 
@@ -28,8 +37,7 @@ class SettledFrames:
         previous = None
         for frame in self._video.frames():
             self._detector.push(frame.time, frame.miniature())
-            # The frame on show at each tick is kept, and no shot fits between two ticks.
-            if previous and -previous.time // _STEP != -frame.time // _STEP:
+            if previous and spans_a_tick(previous.time, frame.time):
                 self._keep(previous)
                 yield from self._settled(self._detector.settled)
             previous = frame
@@ -39,7 +47,7 @@ class SettledFrames:
         yield from self._settled(previous.index + 1)
 
     def _keep(self, frame: Frame) -> None:
-        self._waiting.append(frame.within(_LARGEST_KEPT_BYTES, _REDUCED_SIDE))
+        self._waiting.append(fit_to_keep(frame))
 
     def _settled(self, count: int) -> Iterator[tuple[int | None, Frame]]:
         while self._waiting and self._waiting[0].index < count:

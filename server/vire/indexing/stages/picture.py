@@ -20,8 +20,11 @@ from vire.search.features import (
     SPAN,
     TIMELINE,
 )
+from vire.store.awaited import adopt_awaited
 from vire.store.blocks import delete_blocks
+from vire.store.master_shots import reference_of
 from vire.store.shots import replace_shots
+from vire.store.takes import replace_take_names
 from vire.store.videos import save_facts
 
 # Raise it when shots are split or shown differently.
@@ -40,6 +43,8 @@ def _run(task: Task) -> Outcome:
     from vire.media.container import NotMedia
 
     file = task.around.file()
+    with task.database.read() as connection:
+        reference = reference_of(connection, task.video_id)
     with file.open("rb") as stream:
         digest = GradualDigest(stream)
 
@@ -48,7 +53,7 @@ def _run(task: Task) -> Outcome:
             task.report("looking at the picture", share)
 
         try:
-            found = analyse_file(file, task.report, on_progress)
+            found = analyse_file(file, task.report, on_progress, reference)
         except NotMedia:
             if should_be_media(file):
                 raise
@@ -67,6 +72,8 @@ def _run(task: Task) -> Outcome:
     def save(connection: Connection) -> None:
         save_facts(connection, task.video_id, found.facts, whole_digest)
         ids = replace_shots(connection, task.video_id, found.shots)
+        replace_take_names(connection, task.video_id, reference.names if reference else ())
+        adopt_awaited(connection, task.video_id)
         spans = [(i, s.start, s.end, s.take) for i, s in zip(ids, found.shots, strict=True)]
         delete_blocks(connection, task.video_id, [feature.name for feature in FEATURES])
         for feature, rows in {TIMELINE: np.array(spans, SPAN), **features}.items():

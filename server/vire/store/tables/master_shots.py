@@ -1,7 +1,7 @@
-"""Master shot references, and the names that they give to shots."""
+"""What comes with a test collection: master shot references, their shot ids, and ASR."""
 
 from sqlalchemy import Boolean, Column, Double, Integer, LargeBinary, Table, Text
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from vire.store.tables.columns import metadata, owner, required
 
@@ -25,4 +25,12 @@ take_names = Table(
     owner("video", primary_key=True),
     Column("take", Integer, primary_key=True),
     required("name", Text, index=True),
+)
+
+# Given transcripts are kept by a video's full hash. These wait until indexing has made it.
+awaited_transcripts = Table(
+    "awaited_transcripts",
+    metadata,
+    Column("fingerprint", LargeBinary, primary_key=True),
+    required("segments", JSONB),
 )

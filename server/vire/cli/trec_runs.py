@@ -1,0 +1,142 @@
+"""`vire trec run`, `concepts` and `qrels`."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import cast
+
+import typer
+
+from vire.cli.bars import Bars
+from vire.cli.library import opened_library
+from vire.cli.terminal import counted, plain
+from vire.concepts.vocabulary import Vocabulary
+from vire.errors import VireError
+from vire.evaluation import topic_files
+from vire.evaluation.batch import Batch
+from vire.evaluation.captions import read_captions, relevant_shots
+from vire.evaluation.columns import file_bytes
+from vire.evaluation.concept_runs import concept_answers, numbered_concepts
+from vire.evaluation.configurations import configuration_named
+from vire.evaluation.label_files import naming, read_text
+from vire.evaluation.ranking import TakeRanker
+from vire.evaluation.shot_names import as_label
+from vire.evaluation.submissions import Answer, Form, Submission, write_run
+from vire.evaluation.topic_examples import ExampleFinder
+from vire.exports.saving import workshop
+from vire.exports.tables import write_csv
+from vire.indexing.file_types import should_be_media
+from vire.search.live import LiveSnapshot
+from vire.search.snapshot import Snapshot
+from vire.store.database import Database
+
+_ATTRIBUTE = re.compile(r"([A-Za-z]\w*)=([^\x00-\x1f]*)", re.ASCII)
+
+
+class Target:
+    """A file to write whole, or else the terminal. It is checked before the work begins."""
+
+    def __init__(self, path: Path | None, replace: bool) -> None:
+        self._path = path = None if path == Path("-") else path
+        if path and not path.parent.is_dir():
+            raise VireError(f"There is no folder {path.parent}.")
+        if path and path.exists() and (not path.is_file() or should_be_media(path)):
+            raise VireError(f"{path} is a folder, a device or footage, which is never overwritten.")
+        if path and path.exists() and not replace:
+            raise VireError(f"{path} exists. Choose another name, or replace it with --force.")
+
+    def write(self, text: str) -> None:
+        if self._path is None:
+            sys.stdout.buffer.write(text.encode())
+            return
+        with workshop(self._path) as folder:
+            (folder / "whole").write_bytes(text.encode())
+            (folder / "whole").replace(self._path)
+
+
+class RunFile(Target):
+    def __init__(
+        self, path: Path | None, replace: bool, form: str, name: str, attributes: list[str] | None
+    ) -> None:
+        super().__init__(path, replace)
+        self._form, self._name, self._attributes = cast(Form, form), as_label(plain(name)), {}
+        for each in attributes or []:
+            if not (pair := _ATTRIBUTE.fullmatch(plain(each))):
+                raise typer.BadParameter(f"write the attribute {each!r} as NAME=VALUE")
+            self._attributes[pair[1]] = pair[2]
+
+    def save(self, answers: Sequence[Answer], description: str, manual: bool = False) -> None:
+        run = Submission(self._name, plain(description), answers, manual, self._attributes)
+        self.write(write_run(run, self._form))
+        shots, seconds = sum(len(a.shots) for a in answers), sum(a.seconds for a in answers)
+        done = f"{counted(len(answers), 'topic')}, {counted(shots, 'shot')}, {seconds:.1f} s"
+        print(f"{self._name}: {done}", file=sys.stderr)
+
+
+def run_topics(
+    file: Path, config: str, examples: Path | None, folder: Path | None, depth: int, target: RunFile
+) -> None:
+    configuration = configuration_named(config)
+    with naming(file):
+        topics = topic_files.read_topics(file_bytes(file, topic_files.MOST_BYTES))
+    with _searching(folder) as (database, bars, snapshot, ranker):
+        finder = ExampleFinder(database, list(filter(None, (examples, file.parent))), bars.report)
+        batch = Batch(configuration, ranker, finder, snapshot.concepts, _note)
+        answers = _followed(batch.answers(topics, depth), len(topics), bars)
+    if not answers:
+        raise VireError("No topic could be searched for.")
+    target.save(answers, configuration.description, manual=bool(configuration.topics))
+    if batch.incomplete:
+        raise typer.Exit(1)
+
+
+def run_concepts(
+    asked: Sequence[str], as_nist: bool, folder: Path | None, depth: int, target: RunFile
+) -> None:
+    concepts = numbered_concepts(asked, as_nist)
+    with _searching(folder) as (_, bars, _, ranker):
+        answers = _followed(concept_answers(ranker, concepts, depth), len(concepts), bars)
+    if empty := [concepts[answer.topic] for answer in answers if not answer.shots]:
+        _note(f"no shot has what is needed to detect {', '.join(empty)}")
+    target.save(answers, "Concept detectors")
+
+
+def judge_by_captions(file: Path, topics: Path, output: Path | None, replace: bool) -> None:
+    topics_file, qrels_file = Target(topics, replace), Target(output, replace)
+    with naming(file):
+        captions = read_captions(read_text(file))
+    with opened_library() as (database, _):
+        met = [pair for pair in relevant_shots(database, captions) if pair[1]]
+    if not met:
+        raise VireError(f"The library holds none of these videos, such as {captions[0].video}.")
+    if len(met) < len(captions):
+        _note(f"{counted(len(captions) - len(met), 'caption')} of footage that the library lacks")
+    texts = {caption.topic: caption.text for caption, _ in reversed(met)}
+    lines = dict.fromkeys(f"{c.topic} 0 {shot} 1\n" for c, shots in met for shot in shots)
+    rows = [(topic, texts[topic]) for topic in dict.fromkeys(c.topic for c, _ in met)]
+    topics_file.write(write_csv(("id", "text"), rows))
+    qrels_file.write("".join(lines))
+
+
+@contextmanager
+def _searching(folder: Path | None) -> Iterator[tuple[Database, Bars, Snapshot, TakeRanker]]:
+    """The whole run sees one state of the library, even while that is being indexed."""
+    with opened_library() as (database, bars), LiveSnapshot(database, Vocabulary).reading() as held:
+        ranker = TakeRanker(database, *held, folder)
+        if ranker.left_out:
+            _note(f"{counted(ranker.left_out, 'video')} without master shots: left out")
+        yield database, bars, held[0], ranker
+
+
+def _followed(answers: Iterable[Answer], count: int, bars: Bars) -> list[Answer]:
+    gathered: list[Answer] = []
+    for answer in answers:
+        gathered.append(answer)
+        bars.report("Searching", len(gathered) / count)
+    return gathered
+
+
+def _note(text: str) -> None:
+    print(plain(f"note: {text}"), file=sys.stderr)

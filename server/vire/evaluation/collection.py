@@ -1,0 +1,91 @@
+"""Which of a test collection's files belongs to which video."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from vire.analysis.documents import SEPARATORS, table_rows
+from vire.analysis.text import decode
+from vire.errors import VireError
+from vire.evaluation.markup import is_xml
+
+SHOT_SUFFIXES = (".xml", ".mp7", ".msb", ".tsv", ".sb", ".csv", ".txt")
+ASR_SUFFIXES = (".xml", ".mp7", ".vtt", ".srt", ".ttml", ".dfxp", ".ass", ".ssa")
+"""Of several files for one video, the first of these kinds is taken."""
+
+_ENTRY = re.compile(r"<videofile>(.*?)</videofile>", re.IGNORECASE | re.DOTALL)
+_URI = re.compile(r"<(?:\w+:)?mediauri>([^<]+)", re.IGNORECASE)
+_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,4}$|\.3g[p2]$", re.IGNORECASE)
+
+
+def name_key(name: str) -> str:
+    """Without folders, suffix, letter case or a number's leading zeros."""
+    stem = _SUFFIX.sub("", re.split(r"[/\\]", name.strip())[-1]).casefold()
+    return stem.lstrip("0") or "0" if stem.isdecimal() else stem
+
+
+def read_collection(text: str) -> dict[str, str]:
+    """Each video's id by its `name_key`: from NIST's collection.xml, or lines of id and name."""
+    ids: dict[str, str] = {}
+    for video_id, name in _listed(text) if is_xml(text) else _tabled(text):
+        if ids.setdefault(name_key(name), video_id) != video_id:
+            raise VireError(f"it gives {name} two ids")
+    if not ids:
+        raise VireError("it lists no videos; give collection.xml, or lines of id and file name")
+    return ids
+
+
+def _listed(text: str) -> Iterator[tuple[str, str]]:
+    """By pattern, as these lists are not always well-formed."""
+    for entry in _ENTRY.findall(text):
+        video_id, name = (re.search(rf"(?i)<{tag}>\s*([^<]+)", entry) for tag in ("id", "filename"))
+        if not (video_id and name):
+            raise VireError("a VideoFile lacks its id or its filename")
+        yield video_id[1].strip(), html.unescape(name[1])
+
+
+def _tabled(text: str) -> Iterator[tuple[str, str]]:
+    last = text.strip().rsplit("\n", 1)[-1]
+    if separator := next((each for each in SEPARATORS if each in last), None):
+        rows = [list(filter(None, cells)) for _, cells in table_rows(text, separator)]
+    else:
+        rows = [line.split(maxsplit=1) for line in text.splitlines()]
+    for first, second, *_ in (cells for cells in rows if len(cells) > 1):
+        if first.isdecimal() or second.strip().isdecimal():
+            yield (first, second) if first.isdecimal() else (second.strip(), first)
+
+
+def match_files(
+    videos: Sequence[Path], given: Path, suffixes: Sequence[str], ids: Mapping[str, str]
+) -> dict[Path, Path]:
+    """By the video's name, by its id, or by the name that an MPEG-7 file states."""
+    if given.is_file() and len(videos) == 1:
+        return {videos[0]: given}
+    found = sorted(given.rglob("*")) if given.is_dir() else [given]
+    files = [f for f in found if f.suffix.lower() in suffixes and not f.name.startswith(".")]
+    keys = {video: name_key(video.name) for video in videos}
+    wanted = {*keys.values(), *(name_key(ids[key]) for key in keys.values() if key in ids)}
+    by_key = defaultdict(list)
+    for file in files:
+        by_key[next((key for key in _keys(file) if key in wanted), None)].append(file)
+    claims = {v: by_key[key] or by_key[name_key(ids.get(key, key))] for v, key in keys.items()}
+    return {video: _preferred(video, own, suffixes) for video, own in claims.items() if own}
+
+
+def _keys(file: Path) -> Iterator[str]:
+    """A name may have two suffixes, as in 12.mp7.xml or news.mpg.msb."""
+    yield name_key(file.name)
+    yield name_key(file.stem)
+    if file.suffix.lower() in (".xml", ".mp7"):
+        with file.open("rb") as stream:
+            if uri := _URI.search(decode(stream.read(4096))):
+                yield name_key(html.unescape(uri[1]))
+
+
+def _preferred(video: Path, files: Sequence[Path], suffixes: Sequence[str]) -> Path:
+    first, *others = sorted(files, key=lambda file: suffixes.index(file.suffix.lower()))
+    if others and others[0].suffix.lower() == first.suffix.lower():
+        raise VireError(f"Both {first} and {others[0]} are for {video.name}; keep one.")
+    return first

@@ -17,7 +17,7 @@ from vire.indexing.file_types import should_be_media
 from vire.indexing.folders import own_folders
 from vire.indexing.identity import fingerprint
 from vire.indexing.providing import provide_shots, provide_speech
-from vire.indexing.walking import walk
+from vire.indexing.walking import anything, walk
 from vire.names import printable
 from vire.progress import Report
 from vire.store.database import Database
@@ -29,7 +29,7 @@ def videos_below(paths: Sequence[Path]) -> list[Path]:
 
     def files(path: Path) -> Iterator[Path]:
         # What cannot be read is reported when the paths are indexed.
-        found = walk(path, own_folders(), lambda *_: None)
+        found = walk(path, own_folders(), lambda *_: None, anything)
         return (each.file for each in found) if path.is_dir() else iter([path])
 
     media = (file for path in paths for file in files(path) if should_be_media(file))

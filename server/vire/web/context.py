@@ -46,5 +46,3 @@ async def _no_parameters(_: Annotated[Parameters, Query()]) -> None:
 
 
 NO_PARAMETERS = [Depends(_no_parameters)]
-# Not needed: web/access/policy.py closes every route that it does not list.
-OWNER_ONLY = NO_PARAMETERS[:0]

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_accessible, results
+from tests.browser.steps import assert_accessible, clipboard, results
 from tests.commands import Server, Vire
 from tests.footage import write_video
 from tests.sample_library import RED_CIRCLE, shots_of
@@ -55,6 +55,11 @@ def test_a_viewer_logs_in_searches_and_is_revoked(page, server, complaints):
     field.press("Enter")
     expect(results(page)).to_have_count(1)
     expect(page.get_by_role("link", name="Library")).to_be_hidden()
+    # As on a page from another machine over plain HTTP.
+    page.evaluate("Object.defineProperty(navigator, 'clipboard', { configurable: true })")
+    results(page).locator(".frame").press("p")
+    page.evaluate("delete navigator.clipboard")
+    assert clipboard(page) == "circle.mp4"
     page.goto(f"{server.url}/video?id=1")
     expect(page.locator("#video-title")).to_have_text("circle.mp4")
     expect(page.locator("#video-remove")).to_be_hidden()

@@ -52,10 +52,23 @@ async function act() {
 
 /** @param {string} text */
 export function copy(text) {
-  navigator.clipboard.writeText(text).then(
+  (navigator.clipboard?.writeText(text) ?? copyByCommand(text)).then(
     () => tell(`Copied ${text}`),
     () => tell(`The browser did not allow copying ${text}`),
   );
+}
+
+/** A page that comes from another machine over plain HTTP has no `clipboard`. @param {string} text */
+async function copyByCommand(text) {
+  /** @param {ClipboardEvent} event */
+  const supply = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  addEventListener("copy", supply);
+  const isCopied = document.execCommand("copy");
+  removeEventListener("copy", supply);
+  if (!isCopied) throw new Error("Copying was refused.");
 }
 
 // It outlives the dialog that it was shown in.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from vire.errors import NotFound, VireError
@@ -73,22 +73,29 @@ def revoke_token(connection: Connection, name: str) -> None:
         raise NotFound("There is no token of that name.")
 
 
-def use_token(connection: Connection, secret: str) -> Token | None:
-    return _use(connection, tokens.c.digest == digest(secret))
-
-
-def use_session(connection: Connection, secret: str) -> Token | None:
-    live = (sessions.c.digest == digest(secret)) & (sessions.c.expires > func.now())
-    return _use(
-        connection, tokens.c.id == select(sessions.c.token_id).where(live).scalar_subquery()
-    )
-
-
-def _use(connection: Connection, which: ColumnElement[bool]) -> Token | None:
+def _using(which: ColumnElement[bool]) -> Select:
     """One statement, which seldom writes."""
     stale = tokens.c.used.is_(None) | (tokens.c.used < func.now() - _RECENTLY)
     noted = update(tokens).where(which, stale).values(used=func.now()).cte()
-    row = connection.execute(select(*_TOKEN).where(which).add_cte(noted)).first()
+    return select(*_TOKEN).where(which).add_cte(noted)
+
+
+# Built once, as every request runs one of them.
+_LIVE = (sessions.c.digest == bindparam("given")) & (sessions.c.expires > func.now())
+_USE_SESSION = _using(tokens.c.id == select(sessions.c.token_id).where(_LIVE).scalar_subquery())
+_USE_TOKEN = _using(tokens.c.digest == bindparam("given"))
+
+
+def use_token(connection: Connection, secret: str) -> Token | None:
+    return _use(connection, _USE_TOKEN, secret)
+
+
+def use_session(connection: Connection, secret: str) -> Token | None:
+    return _use(connection, _USE_SESSION, secret)
+
+
+def _use(connection: Connection, statement: Select, secret: str) -> Token | None:
+    row = connection.execute(statement, {"given": digest(secret)}).first()
     return Token(*row) if row else None
 
 

@@ -8,6 +8,7 @@ from starlette.middleware import Middleware
 
 from vire.search.scope import Scope
 from vire.studies.admission import COOKIE
+from vire.web.access.gate import Gate
 from vire.web.access.policy import RULES
 
 LET_IN = 299
@@ -46,7 +47,8 @@ VIEWER = WORKING | listed("""
 
 def stop_behind_the_gate(app):
     """So that the walk deletes nothing, and a route's own refusal cannot cover for the gate."""
-    app.user_middleware.append(Middleware(lambda app: Response(status_code=LET_IN)))
+    gate = [each.cls for each in app.user_middleware].index(Gate)
+    app.user_middleware.insert(gate + 1, Middleware(lambda app: Response(status_code=LET_IN)))
 
 
 def routes_of(app):

@@ -30,6 +30,7 @@ from vire.indexing.scanning import Scan
 from vire.indexing.status import library_status
 from vire.indexing.supervisor import Supervisor
 from vire.store.database import DISCONNECTED
+from vire.store.holding import held_videos
 from vire.store.stages import State
 from vire.store.status import problems_of
 
@@ -60,10 +61,13 @@ def index(
         _work_through(scan, paths, bars)
         with database.read() as connection:
             notes = problems_of(connection, sorted(scan.video_ids), queues)
+            held = len(held_videos(connection, list(scan.video_ids)))
         status = library_status(database, most_problems=0)
     unreadable = [plain(f"failed: {path}: {cause}") for path, cause in scan.unreadable.items()]
     for line in [*unreadable, *describe_problems(notes)]:
         print(line, file=sys.stderr)
+    if held:
+        print(f"A running study keeps {counted(held, 'video')} unchanged.", file=sys.stderr)
     print(summary(status))
     if unreadable or any(note.state != State.DONE for note in notes):
         raise typer.Exit(1)

@@ -27,13 +27,18 @@ class Api:
         self._exchange = exchange
 
     def ask(self, method: str, target: str, body: dict[str, Any] | bytes = b"") -> Any:
-        """The answer's JSON, if it has any. A refusal is raised with its own sentence."""
+        """The answer's JSON, if it has any."""
+        answer = self.fetch(method, target, body)
+        return json.loads(answer) if answer else None
+
+    def fetch(self, method: str, target: str, body: dict[str, Any] | bytes = b"") -> bytes:
+        """A refusal is raised with its own sentence."""
         kind = "application/octet-stream" if isinstance(body, bytes) else "application/json"
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
         status, answer = self._exchange(method, _API + target, kind, data)
         if status >= 400:
             raise VireError(json.loads(answer)["detail"])
-        return json.loads(answer) if answer else None
+        return answer
 
     def upload(self, file: Path) -> str:
         """An image or a clip, as an example. Returns its id."""

@@ -9,6 +9,7 @@ from vire.indexing.stages.registry import FIRST, STAGES
 from vire.indexing.stages.stage import Stage, Surroundings
 from vire.store.database import Database
 from vire.store.files import all_video_ids, folder_languages, locations_of
+from vire.store.holding import held_videos
 from vire.store.locks import Lock, hold
 from vire.store.stages import State, make_pending, stage_records
 
@@ -16,7 +17,11 @@ from vire.store.stages import State, make_pending, stage_records
 def queue_stale(
     connection: Connection, video_ids: Sequence[int], queues: Sequence[str], retry: bool = False
 ) -> None:
-    """Queue what is missing from `queues`, and what is out of date in any queue."""
+    """Queue what is missing from `queues`, and what is out of date in any queue.
+
+    The videos of a running study wait until a scan after its end.
+    """
+    video_ids = sorted(set(video_ids) - held_videos(connection, video_ids))
     records, languages = stage_records(connection, video_ids), folder_languages(connection)
     try_again = (State.BLOCKED, State.FAILED) if retry else (State.BLOCKED,)
     stale = []

@@ -12,6 +12,7 @@ from vire.store import files
 from vire.store.database import Database
 from vire.store.files import Location
 from vire.store.folders import Folder, added_folders, drop_folders, exclude, lift_exclusions
+from vire.store.holding import refuse_held_videos
 from vire.store.locks import Lock, hold
 
 
@@ -72,4 +73,6 @@ def _keep_out(connection: Connection, path: Path, place: Location | None) -> Non
 
 def _remove(connection: Connection, places: Sequence[Location]) -> None:
     files.forget_locations(connection, places)
+    left = files.locations_of(connection, list({place.video_id for place in places}))
+    refuse_held_videos(connection, [video for video, own in left.items() if not own], "removed")
     files.remove_unplaced_videos(connection)

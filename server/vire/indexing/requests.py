@@ -12,6 +12,7 @@ from vire.names import printable
 from vire.store.control import make_urgent
 from vire.store.database import Database
 from vire.store.files import locations_of
+from vire.store.holding import held_videos, refuse_held_videos
 from vire.store.locks import Lock, hold
 from vire.store.stages import State
 from vire.store.status import videos_in
@@ -40,6 +41,8 @@ def retry(database: Database, video_id: int | None) -> int:
         if video_id is not None:
             if not locations_of(connection, [video_id])[video_id]:
                 raise NotFound(f"There is no video {video_id}.")
+            refuse_held_videos(connection, [video_id], "indexed again")
             stuck = [video_id] if video_id in stuck else []
+        stuck = sorted(set(stuck) - held_videos(connection, stuck))
         queue_stale(connection, stuck, queues=(), retry=True)
     return len(stuck)

@@ -27,6 +27,7 @@ from vire.settings import load_settings
 from vire.store.announcing import announce_changes, note_changes
 from vire.store.describing import drop_leftover_tags
 from vire.store.generations import among, remove_videos
+from vire.store.holding import HELD_VIDEOS
 from vire.store.tables.index import languages, locations, roots, videos
 
 _ORDER = (locations.c.missing, locations.c.root_id, locations.c.path)
@@ -186,10 +187,14 @@ def add_video(connection: Connection, fingerprint: bytes) -> int:
 
 
 def remove_unplaced_videos(connection: Connection) -> None:
-    """Those whose file was overwritten, and those that vanished before they were indexed."""
+    """Those whose file was overwritten, and those that vanished before they were indexed.
+
+    One that a running study holds stays until a scan after its end.
+    """
     worth_keeping = videos.c.kind.is_not(None) | ~locations.c.missing
     placed = exists().where(locations.c.video_id == videos.c.id, worth_keeping)
-    remove_videos(connection, connection.scalars(select(videos.c.id).where(~placed)).all())
+    unplaced = select(videos.c.id).where(~placed).except_(HELD_VIDEOS)
+    remove_videos(connection, connection.scalars(unplaced).all())
     drop_leftover_tags(connection)
     announce_changes(connection)
 

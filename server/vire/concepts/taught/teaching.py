@@ -22,6 +22,7 @@ from vire.store import concepts as store
 from vire.store.concepts import Concept, Example, NewExample, StoredConcept
 from vire.store.database import Database
 from vire.store.generations import next_generation
+from vire.store.holding import refuse_held_concept
 from vire.store.videos import videos_with_digests
 
 
@@ -56,6 +57,7 @@ def add(
     _check_count(len(examples))
     with _changing(database) as connection:
         if replacing and (old := store.read_concepts(connection, [concept.name])):
+            refuse_held_concept(connection, concept.name)
             store.delete_concept(connection, old[concept.name].id)
         if len(_check_free(connection, concept.name)) >= MOST_CONCEPTS:
             raise VireError(f"A library may have at most {MOST_CONCEPTS:,} taught concepts.")
@@ -69,6 +71,7 @@ def change(live: LiveSnapshot, name: str, asked: Changes) -> str:
         new = _placed(snapshot, connection, examples)
     with _changing(live.database) as connection:
         stored = find_concept(connection, name)
+        refuse_held_concept(connection, stored.concept.name)
         if unknown := set(asked.forget) - set(stored.examples):
             raise NotFound(f"{stored.concept.name!r} has no example {min(unknown)}.")
         old = _refreshed(snapshot, connection, stored)
@@ -92,6 +95,7 @@ def change(live: LiveSnapshot, name: str, asked: Changes) -> str:
 def delete(database: Database, name: str) -> None:
     with _changing(database) as connection:
         stored = find_concept(connection, name)
+        refuse_held_concept(connection, stored.concept.name)
         store.delete_concept(connection, stored.id)
         next_generation(connection)
 

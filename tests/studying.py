@@ -18,12 +18,12 @@ TOPICS = ["A harbour", "A storm", "A lighthouse", "Gulls"]
 _TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
-def fill(database, folder):
+def fill(database, folder, without=()):
     """Three videos of four shots, two of them in `coast`. Returns it, and their shots' ids."""
     library, shots = MadeUpLibrary(database, folder), []
     for name in ("coast/secretname.mp4", "coast/secretname.mp4", "town/secretname.mp4"):
         said = cues("zanzibar is windy", "the keeper sleeps", "zanzibar again", "nothing")
-        shots.append(library.add(4, name, speech=said, screen_text=cues("xylophone"))[1])
+        shots.append(library.add(4, name, without=without, speech=said, screen_text=cues("xylophone"))[1])
     with database.write() as connection:
         connection.execute(text("UPDATE videos SET digest = int8send(id)"))
     return library, shots
@@ -45,7 +45,9 @@ def serving(library):
 
 
 def client(url):
-    return httpx2.Client(base_url=f"{url}/api/v1", timeout=60, trust_env=False, verify=_TLS)
+    # The server closes an idle connection after five seconds, perhaps just as it is used again.
+    options = {"limits": httpx2.Limits(keepalive_expiry=1), "trust_env": False, "verify": _TLS}
+    return httpx2.Client(base_url=f"{url}/api/v1", timeout=60, **options)
 
 
 def ok(response):

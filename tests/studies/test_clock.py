@@ -2,11 +2,13 @@ import time
 
 from tests.commands import Server, wait_for
 from tests.studying import Person, Study, fill, ok, serving
+from vire.search.features import MEANING
 from vire.store.study_clock import GRACE
 
 
 def test_time_runs_once_with_two_servers_and_not_at_all_with_none(vire, database, tmp_path):
-    library, shots = fill(database, tmp_path)
+    # With nothing to search by meaning, the server loads no network.
+    library, shots = fill(database, tmp_path, without=[MEANING])
 
     def used(person):
         return person.screen()["task"]["seconds_used"]

@@ -51,10 +51,10 @@ async function act() {
 }
 
 /** @param {string} text */
-export function copy(text) {
+export function copy(text, name = text) {
   (navigator.clipboard?.writeText(text) ?? copyByCommand(text)).then(
-    () => tell(`Copied ${text}`),
-    () => tell(`The browser did not allow copying ${text}`),
+    () => tell(`Copied ${name}`),
+    () => tell(`The browser did not allow copying ${name}`),
   );
 }
 

@@ -70,7 +70,9 @@ def plan(which: Which, as_json: JsonOption = False, library: LibraryOption = Non
     """Print a study's plan, as a file for `create`."""
     with opened_api() as api:
         own = api.ask("GET", _path(api, which))["plan"]
-        written = f"{json.dumps(own)}\n" if as_json else api.ask("POST", "/studies/write", own)["yaml"]
+        written = (
+            f"{json.dumps(own)}\n" if as_json else api.ask("POST", "/studies/write", own)["yaml"]
+        )
     sys.stdout.buffer.write(written.encode())
 
 
@@ -193,12 +195,20 @@ def _print_links(api: Api, people: list[Any], as_json: bool) -> None:
     lines = "\n".join(f"{label:{width}}  {link}" for label, link in own.items())
     print(json.dumps({"links": own}) if as_json else plain(lines))
     if not server:
-        advice = "No server is running. Start `vire serve`; `vire study links` then has its address."
+        advice = (
+            "No server is running. Start `vire serve`; `vire study links` then has its address."
+        )
         print(advice, file=sys.stderr)
     elif not me["addresses"]:
-        print("These work only on this machine; for others, serve with --host 0.0.0.0.", file=sys.stderr)
+        print(
+            "These work only on this machine; for others, serve with --host 0.0.0.0.",
+            file=sys.stderr,
+        )
     if server and not me["login"]:
-        print("Anybody at this machine can also act as the owner; --login stops that.", file=sys.stderr)
+        print(
+            "Anybody at this machine can also act as the owner; --login stops that.",
+            file=sys.stderr,
+        )
 
 
 def _title(own: dict[str, Any]) -> str:

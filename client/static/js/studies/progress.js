@@ -84,7 +84,12 @@ function reachNotes({ login, addresses }) {
         "--login",
       ),
     addresses.length > 1 && make("label", { class: "study-row" }, "Links lead to", chooser),
-    make("p", {}, icon("info"), " Try a link in a private window: it makes a browser a participant’s."),
+    make(
+      "p",
+      {},
+      icon("info"),
+      " Try a link in a private window: it makes a browser a participant’s.",
+    ),
   ];
 }
 

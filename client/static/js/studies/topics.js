@@ -21,7 +21,8 @@ const asLine = (topic) =>
 /** @param {StudyPlan} plan @param {{id: number, name: string}[]} sets */
 export function topicFields(plan, sets) {
   const body = make("fieldset");
-  const chosen = () => sets.find(({ name }) => name.toLowerCase() === plan.topic_set?.toLowerCase());
+  const chosen = () =>
+    sets.find(({ name }) => name.toLowerCase() === plan.topic_set?.toLowerCase());
 
   async function paint() {
     const set = chosen();

@@ -1,0 +1,62 @@
+import pytest
+
+from tests.studying import TOPICS, fill
+from vire.concepts.taught import teaching
+from vire.concepts.taught.requests import NewConcept
+from vire.errors import VireError
+from vire.indexing.planning import queue_stale
+from vire.indexing.removing import forget, forget_video
+from vire.store import files
+from vire.store.stages import stage_records
+from vire.studies.conducting import create_study, end_study, start_study
+from vire.studies.plan import Plan
+
+
+def start(database, **plan):
+    with database.write() as connection:
+        study = create_study(connection, Plan(name="Coast", topics=TOPICS, **plan))
+        start_study(connection, study)
+    return study
+
+
+def videos(database):
+    with database.read() as connection:
+        return sorted(files.all_video_ids(connection))
+
+
+def test_a_running_study_keeps_its_videos(database, tmp_path):
+    fill(database, tmp_path)
+    study = start(database, folders=[str(tmp_path / "coast")])
+    for removal in (lambda: forget(database, [tmp_path]), lambda: forget_video(database, 1)):
+        with pytest.raises(VireError, match="running study 'Coast' cannot be removed"):
+            removal()
+    with database.write() as connection:
+        queue_stale(connection, [1, 2, 3], ["picture"])
+        assert {video for video, _ in stage_records(connection, [1, 2, 3])} == {3}
+        # As a scan does with a file that has been overwritten.
+        files.forget_locations(connection, files.locations_of(connection, [2])[2])
+        files.remove_unplaced_videos(connection)
+    with pytest.raises(VireError, match="Indexing is not done with 1 of"):
+        start(database)
+    forget_video(database, 3)
+    assert videos(database) == [1, 2]
+
+    with database.write() as connection:
+        end_study(connection, study)
+    forget_video(database, 1)
+    assert videos(database) == []
+
+
+def test_a_running_study_keeps_the_concepts_that_it_offers(database, tmp_path):
+    library, shots = fill(database, tmp_path)
+
+    def teach(name):
+        examples = [{"shot": shot} for shot in shots[0]]
+        teaching.create(library.live, NewConcept(name=name, examples=examples, sense="picture"))
+
+    teach("quay")
+    start(database, variants=["A", "full"])
+    teach("jetty")
+    teaching.delete(database, "jetty")
+    with pytest.raises(VireError, match="running study 'Coast' uses 'quay'"):
+        teaching.delete(database, "quay")

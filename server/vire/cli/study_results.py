@@ -1,35 +1,35 @@
 """`vire study qrels`, `report` and `runs`."""
 
+import io
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
+from urllib.parse import urlencode
+from zipfile import ZipFile
 
 import typer
 
-from vire.cli.library import opened_library
+from vire.analysis.fields import caseless
 from vire.cli.options import JsonOption, LibraryOption, check_one_format
-from vire.cli.rest import content_of
+from vire.cli.rest import Api, content_of, opened_api
 from vire.cli.terminal import counted, plain
-from vire.errors import VireError
-from vire.store.judgements import delete_qrels
-from vire.studies.judging.files import runs_of, write_qrels, write_run
-from vire.studies.judging.importing import QrelsOutcome, import_qrels
-from vire.studies.judging.sheets import Sheets
-from vire.studies.report.building import report_of
+from vire.errors import NotFound, VireError
 from vire.studies.report.models import Measure, StudyReport
 from vire.studies.report.tables import TableName, table_csv
 
 results = typer.Typer()
 
-Study = Annotated[int, typer.Argument(min=1, max=(1 << 63) - 1, help="The study's number.")]
+Which = Annotated[str, typer.Argument(metavar="STUDY", help="Its number or its name.")]
 
+_MOST_NAMED = 12
 _FORMATS = {"precision": "{:.4f}", "count": "{:.2f}", "share": "{:.0%}", "seconds": "{:.0f} s"}
 
 
 @results.command()
 def qrels(
-    study: Study,
+    which: Which,
     file: Annotated[
         Path | None, typer.Argument(exists=True, dir_okay=False, help="Qrels to import.")
     ] = None,
@@ -45,81 +45,91 @@ def qrels(
     """Import judgements from a file or, without one, print them all."""
     if not file and (overrule or replace or as_json):
         raise typer.BadParameter("--overrule, --replace and --json go with a file to import")
-    with opened_library() as (database, _), database.write() as connection:
+    with opened_api() as api:
+        path = f"{study_path(api, which)}/qrels"
         if not file:
-            _write(write_qrels(Sheets(connection, study)))
+            sys.stdout.buffer.write(api.fetch("GET", path))
             return
-        if replace:
-            delete_qrels(connection, study)
-        outcome = import_qrels(connection, study, content_of(file), overrule)
-    print(outcome.model_dump_json() if as_json else plain("\n".join(_account(outcome, overrule))))
+        asked = urlencode({"overrule": overrule, "replace": replace})
+        outcome = api.ask("POST", f"{path}?{asked}", content_of(file))
+    print(json.dumps(outcome) if as_json else plain("\n".join(_account(outcome, overrule))))
 
 
 @results.command()
 def report(
-    study: Study,
+    which: Which,
     table: Annotated[TableName | None, typer.Option("--csv", help="Print this table.")] = None,
     as_json: JsonOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Print each variant's figures and their differences, or any table of the report."""
     check_one_format(as_json, table is not None)
-    with opened_library() as (database, _), database.read() as connection:
-        made = report_of(connection, study)
+    with opened_api() as api:
+        made = StudyReport.model_validate(api.ask("GET", f"{study_path(api, which)}/report"))
     if table or as_json:
-        _write(table_csv(made, table) if table else made.model_dump_json() + "\n")
+        text = table_csv(made, table) if table else made.model_dump_json() + "\n"
+        sys.stdout.buffer.write(text.encode())
     else:
         print(plain("\n".join(_summary(made))))
 
 
 @results.command()
 def runs(
-    study: Study,
+    which: Which,
     folder: Annotated[Path, typer.Argument(file_okay=False, help="Made if it does not exist.")],
     force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
     library: LibraryOption = None,
 ) -> None:
     """Write each variant's and participant's answers as runs, and the judgements as qrels."""
-    with opened_library() as (database, _), database.read() as connection:
-        sheets = Sheets(connection, study)
-    files = {folder / f"{run.name}.run": write_run(run) for run in runs_of(sheets)}
-    if not files:
-        raise VireError("Nobody has finished a topic yet.")
-    files[folder / "study.qrels"] = write_qrels(sheets)
+    with opened_api() as api:
+        archive = ZipFile(io.BytesIO(api.fetch("GET", f"{study_path(api, which)}/runs.zip")))
+    files = {folder / name: archive.read(name) for name in archive.namelist()}
     if not force and (taken := next((file for file in files if file.exists()), None)):
         raise VireError(f"{taken} exists. Choose another folder, or replace it with --force.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for file, text in files.items():
-            file.write_bytes(text.encode())
+        for file, content in files.items():
+            file.write_bytes(content)
             print(plain(str(file)))
     except OSError as error:
         raise VireError(f"The runs cannot be written: {error}") from error
 
 
-def _write(text: str) -> None:
-    """As UTF-8, whatever the console's encoding."""
-    sys.stdout.buffer.write(text.encode())
+def study_path(api: Api, which: str) -> str:
+    """Below the API's root. A number counts before a name."""
+    known = api.ask("GET", "/studies")["studies"]
+    found = [each for each in known if str(each["id"]) == which]
+    found = found or [each for each in known if caseless(each["name"]) == caseless(which.strip())]
+    if not found:
+        raise NotFound(f"There is no study {which!r}; `vire study list` names them.")
+    if len(found) > 1:
+        numbers = " or ".join(str(each["id"]) for each in found)
+        raise VireError(f"Several studies are named {which!r}; give a number: {numbers}.")
+    return f"/studies/{found[0]['id']}"
 
 
-def _account(outcome: QrelsOutcome, overruled: bool) -> Iterator[str]:
-    yield f"{counted(outcome.imported, 'judgement')} taken from {counted(outcome.lines, 'line')}."
-    if outcome.unjudged_lines:
-        yield f"Passed over as pooled but not judged: {counted(outcome.unjudged_lines, 'line')}."
-    if topics := outcome.unmatched_topics:
-        lines = f"{counted(outcome.unmatched_lines, 'line')} of {counted(len(topics), 'topic')}"
-        yield f"Passed over: {lines} that this study does not judge ({', '.join(topics[:12])})."
-    if outcome.topics_without_lines:
-        yield f"Topics not in the file: {', '.join(outcome.topics_without_lines)}."
-    if outcome.unplaced:
+def _account(outcome: dict[str, Any], overruled: bool) -> Iterator[str]:
+    def how_many(field: str, noun: str) -> str:
+        return counted(outcome[field], noun)
+
+    yield f"{how_many('imported', 'judgement')} taken from {how_many('lines', 'line')}."
+    if outcome["unjudged_lines"]:
+        yield f"Passed over as pooled but not judged: {how_many('unjudged_lines', 'line')}."
+    if topics := outcome["unmatched_topics"]:
+        lines = f"{how_many('unmatched_lines', 'line')} of {counted(len(topics), 'topic')}"
+        named = ", ".join(topics[:_MOST_NAMED]) + "..." * (len(topics) > _MOST_NAMED)
+        yield f"Passed over: {lines} that this study does not judge ({named})."
+    if topics := outcome["topics_without_lines"]:
+        yield f"Topics not in the file: {', '.join(topics)}."
+    if outcome["unplaced"]:
         yield (
-            f"Not in the library: {counted(outcome.unplaced, 'judged shot')}, such as "
-            f"{outcome.unplaced_examples[0]}. They are kept, and those that are relevant "
-            f"({outcome.unplaced_relevant:,}) count as not found."
+            f"Not in the library: {how_many('unplaced', 'judged shot')}, such as "
+            f"{outcome['unplaced_examples'][0]}. They are kept, and those that are relevant "
+            f"({outcome['unplaced_relevant']:,}) count as not found."
         )
-    if outcome.disagreements:
+    if outcome["disagreements"]:
         result = "The file now holds." if overruled else "They stand, unless you add --overrule."
-        yield f"The file disagrees with {counted(outcome.disagreements, 'verdict')}. {result}"
+        yield f"The file disagrees with {how_many('disagreements', 'verdict')}. {result}"
 
 
 def _summary(made: StudyReport) -> Iterator[str]:

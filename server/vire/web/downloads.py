@@ -1,11 +1,10 @@
-"""Text as a file to save."""
+"""Responses that a browser saves as a file."""
 
 from urllib.parse import quote
 
 from fastapi import Response
 
 
-def text_file(content: str | bytes, name: str, media_type: str = "text/plain") -> Response:
+def download(content: str | bytes, name: str, media_type: str = "text/plain") -> Response:
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    headers = {"Content-Disposition": disposition}
-    return Response(content, media_type=f"{media_type}; charset=utf-8", headers=headers)
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})

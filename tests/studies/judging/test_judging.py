@@ -73,6 +73,10 @@ def test_a_persons_verdict_lies_over_the_qrels_until_withdrawn_or_overruled(benc
     assert bench.judge("1", 1, None).json() == {"relevant": False, "source": "qrels"}
     assert bench.send(qrels, overrule=True).json()["disagreements"] == 1
     assert bench.pool("1") == {1: False, 2: False, 3: True}
+    assert bench.send("9 0 shotv1_2 1\n", replace=True).status_code == 422
+    assert bench.pool("1") == {1: False, 2: False, 3: True}
+    bench.send("1 0 shotv1_2 1\n", replace=True)
+    assert bench.pool("1") == {1: None, 2: True, 3: True}
     bench.ask("DELETE", "/qrels")
     assert bench.pool("1") == {1: None, 2: None, 3: True}
 

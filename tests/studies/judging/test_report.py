@@ -172,7 +172,7 @@ def test_exported_runs_score_as_the_report_says(bench, vire, tmp_path):
 
 
 def test_the_command_prints_the_report(played, vire):
-    lines = vire("study", "report", played.study.id).stdout.splitlines()
+    lines = vire("study", "report", "trial").stdout.splitlines()
     assert ["MAP", "A", "4", f"{sum(A) / 4:.4f}"] in [line.split()[:4] for line in lines]
     assert "Attempts without an answer: 1. They score 0." in lines
     table = vire("study", "report", played.study.id, "--csv", "topics").stdout

@@ -44,8 +44,9 @@ export function byVariant(report, study) {
   const estimate = (/** @type {Measure} */ measure, /** @type {string} */ variant) => {
     const row = report.variants.find((r) => r.variant === variant && r.measure === measure.name);
     if (!row?.topics) return "–";
-    const more = `${row.low === null ? "" : `${range(measure, row)}; `}${count(row.topics, "topic")}`;
-    return [make("b", {}, written(measure, row.mean)), make("div", { class: "hint" }, more)];
+    const hints = [row.low === null ? "" : range(measure, row), count(row.topics, "topic")];
+    const mean = make("b", {}, written(measure, row.mean));
+    return [mean, ...hints.map((hint) => make("div", { class: "hint" }, hint))];
   };
   /** @type {Field<{variant: string}>[]} */
   const fields = report.measures.map((measure) => ({
@@ -199,11 +200,11 @@ export function runs(report, study) {
     numeric("Topics", (row) => row.attempts),
     ...figureFields(report, "mean_label"),
   ];
-  const qrels = { class: "button quiet", href: studyUrl(study, "qrels"), download: true };
+  const all = { class: "button quiet", href: studyUrl(study, "runs.zip"), download: true };
   return section(
     "Runs",
     "The answers as files for vire trec score and trec_eval. A run has one attempt at a topic, so a variant has as many runs as it has attempts at one.",
-    [csvLink(study, "runs"), make("a", qrels, icon("download"), "Qrels")],
+    [csvLink(study, "runs"), make("a", all, icon("download"), "All runs and qrels")],
     table("Runs", fields, report.runs),
   );
 }

@@ -1,11 +1,13 @@
 """A study's judgements and answers as trec_eval reads them."""
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from zipfile import ZIP_DEFLATED, ZipFile
 
-from vire.errors import NotFound
+from vire.errors import NotFound, VireError
 from vire.evaluation.shot_names import as_label
 from vire.studies.judging.sheets import Sheet, Sheets
 
@@ -56,6 +58,18 @@ def write_qrels(sheets: Sheets) -> str:
         for topic, ledger in sheets.ledgers.items()
         for document in sorted(ledger.judged, key=lambda document: document.name)
     )
+
+
+def write_archive(sheets: Sheets) -> bytes:
+    """Every run, and the qrels to score them against."""
+    if not sheets.counted:
+        raise VireError("Nobody has finished a topic yet.")
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for run in runs_of(sheets):
+            archive.writestr(f"{run.name}.run", write_run(run))
+        archive.writestr("study.qrels", write_qrels(sheets))
+    return content.getvalue()
 
 
 def _run_lines(sheet: Sheet, tag: str) -> Iterator[str]:

@@ -23,7 +23,7 @@ from vire.studies.judging.sheets import Sheets
 from vire.studies.topics import TopicId
 from vire.web.bodies import file_body, whole_body
 from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId
-from vire.web.downloads import text_file
+from vire.web.downloads import download
 
 _LARGEST_QRELS = 64 << 20
 
@@ -34,8 +34,9 @@ class OfTopic(Parameters):
     topic: TopicId
 
 
-class Overruling(Parameters):
+class Importing(Parameters):
     overrule: bool = Field(False, description="Withdraw the verdicts that the file contradicts.")
+    replace: bool = Field(False, description="Forget all that was imported before.")
 
 
 async def _qrels_file(request: Request) -> bytes:
@@ -66,12 +67,15 @@ def put_verdict(study_id: PathId, verdict: Verdict, library: OpenLibrary) -> Jud
 @router.post("/qrels", openapi_extra=file_body("Qrels of four or five columns, up to 64 MiB."))
 def post_qrels(
     study_id: PathId,
-    asked: Annotated[Overruling, Query()],
+    asked: Annotated[Importing, Query()],
     data: Annotated[bytes, Depends(_qrels_file)],
     library: OpenLibrary,
 ) -> QrelsOutcome:
     """Adds to those imported before. A shot that comes again takes its new relevance."""
     with library.database.write() as connection:
+        if asked.replace:
+            get_study(connection, study_id, lock=True)
+            delete_qrels(connection, study_id)
         return import_qrels(connection, study_id, data, asked.overrule)
 
 
@@ -79,7 +83,7 @@ def post_qrels(
 def get_qrels(study_id: PathId, library: OpenLibrary) -> Response:
     """Every judgement that holds: imported, given here, or by a known-item task's target."""
     with library.database.read() as connection:
-        return text_file(write_qrels(Sheets(connection, study_id)), f"study-{study_id}.qrels")
+        return download(write_qrels(Sheets(connection, study_id)), f"study-{study_id}.qrels")
 
 
 @router.delete("/qrels", dependencies=NO_PARAMETERS, status_code=204)

@@ -12,11 +12,13 @@ import typer
 from vire.analysis.fields import caseless
 from vire.cli.options import JsonOption, LibraryOption
 from vire.cli.rest import Api, content_of, opened_api
+from vire.cli.study_results import results
 from vire.cli.terminal import counted, plain
 from vire.errors import NotFound, VireError
 from vire.web.notice import running_server
 
 study = typer.Typer(no_args_is_help=True, help="Plan, run and follow timed user studies.")
+study.add_typer(results)
 
 Which = Annotated[str, typer.Argument(metavar="STUDY", help="Its number or its name.")]
 Who = Annotated[str, typer.Argument(metavar="PARTICIPANT", help="Their label.")]

@@ -128,7 +128,8 @@ def test_the_guard_with_a_log_in(site):
     assert site.client(url="http://rebound.example").get(ME).status_code == 401
 
 
-def test_without_a_log_in_a_proxy_does_not_make_everybody_the_owner(loopback_site):
+def test_without_a_log_in_neither_a_proxy_nor_another_name_is_answered(loopback_site):
+    assert loopback_site.client(url="http://rebound.example").get(ME).status_code == 403
     answer = loopback_site.client().get(ME, headers={"X-Forwarded-For": "192.0.2.9"})
     assert answer.status_code == 403
     assert "--login" in answer.text

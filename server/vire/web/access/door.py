@@ -43,7 +43,7 @@ class Door:
         if not self.exposure.login:
             return _OPERATOR
         session = request.cookies.get(SESSION)
-        token = session and await self._check(request, session, self._session_token)
+        token = await self._check(request, session, self._session_token) if session else None
         return _holder(token) if token else STRANGER
 
     async def participant(self, request: Request, link: str) -> Admitted | None:

@@ -62,6 +62,7 @@ def test_the_ad_hoc_topics(data):
         "1 a dog, running\n\n2 two cats\n",
         "My topics\n1. a dog, running\r\n2. two cats",
         "a dog, running\ntwo cats\n",
+        "1.0\ta dog, running\n2.0\ttwo cats\n",
         "1\ta dog, running\n2\ttwo cats\n",
         '1,"a dog, running"\n2,two cats\n',
         "Topics;\nDescription;Topic ID\na dog, running;1\n;\ntwo cats;2\n",
@@ -85,6 +86,8 @@ def test_a_table_gives_examples():
     [
         ("1 a\n2 b\n1 c", "two topics numbered 1"),
         ("1 a\n2 b\nc\n4 d", "line 3 is not"),
+        ("\ta\n2\tb\n3\tc", "line 1 is neither"),
+        ("id,text\n", "no topics"),
         ("id,text\n1,a, b", "line 2 has more cells"),
         (TOPICS[:200], "breaks off"),
         (TOPICS.replace("0h12m51s", "soon"), '"soon" is not a time'),
@@ -132,9 +135,10 @@ def test_faulty_references(text, cause):
 
 def test_references_find_their_videos(tmp_path):
     videos = [
-        tmp_path / name for name in ("A.mpg", "b.v2.mp4", "c.mp4", "d.mp4", "00005.mp4", "f.mp4")
+        tmp_path / name
+        for name in ("Ae\u0301.mpg", "b.v2.mp4", "c.mp4", "d.mp4", "00005.mp4", "f.mp4")
     ]
-    names = ["a.MSB", "b.v2.mp4.msb", "3.mp7.xml", "9.xml", "5.tsv"]
+    names = ["a\u00e9.MSB", "b.v2.mp4.msb", "3.mp7.xml", "9.xml", "5.tsv"]
     for name in [*names, "5.txt", "other.msb"]:
         (tmp_path / name).write_text(mpeg7([], "media/D.mpg" if name == "9.xml" else "x"))
     listed = "<VideoFileList><VideoFile><id>3</id><filename>c.mpg</filename></VideoFile>"

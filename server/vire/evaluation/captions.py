@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from vire.analysis.documents import SEPARATORS, parse_json, table_rows
@@ -36,7 +37,10 @@ def read_captions(text: str) -> list[Caption]:
 def _table(text: str) -> list[dict[str, str]]:
     for separator in SEPARATORS:
         rows = (cells for _, cells in table_rows(text, separator) if any(cells))
-        if header := next((row for row in rows if {c.lower() for c in row} >= _NEEDED), None):
+        header = None
+        with suppress(VireError):
+            header = next((row for row in rows if {c.lower() for c in row} >= _NEEDED), None)
+        if header:
             return [dict(zip(header, row, strict=False)) for row in rows]
     return []
 

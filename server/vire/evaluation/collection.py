@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from vire.analysis.documents import SEPARATORS, table_rows
+from vire.analysis.fields import caseless
 from vire.analysis.text import decode
 from vire.errors import VireError
+from vire.evaluation.label_files import naming
 from vire.evaluation.markup import is_xml
 
 SHOT_SUFFIXES = (".xml", ".mp7", ".msb", ".tsv", ".sb", ".csv", ".txt")
@@ -16,13 +18,15 @@ ASR_SUFFIXES = (".xml", ".mp7", ".vtt", ".srt", ".ttml", ".dfxp", ".ass", ".ssa"
 """Of several files for one video, the first of these kinds is taken."""
 
 _ENTRY = re.compile(r"<videofile>(.*?)</videofile>", re.IGNORECASE | re.DOTALL)
+_ID = re.compile(r"([0-9]+)(?:\.0)?")
 _URI = re.compile(r"<(?:\w+:)?mediauri>([^<]+)", re.IGNORECASE)
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,4}$|\.3g[p2]$", re.IGNORECASE)
 
 
 def name_key(name: str) -> str:
     """Without folders, suffix, letter case or a number's leading zeros."""
-    stem = _SUFFIX.sub("", re.split(r"[/\\]", name.strip())[-1]).casefold()
+    stem = _SUFFIX.sub("", re.split(r"[/\\]", name.strip())[-1])
+    stem = caseless(stem)
     return stem.lstrip("0") or "0" if stem.isdecimal() else stem
 
 
@@ -53,8 +57,10 @@ def _tabled(text: str) -> Iterator[tuple[str, str]]:
     else:
         rows = [line.split(maxsplit=1) for line in text.splitlines()]
     for first, second, *_ in (cells for cells in rows if len(cells) > 1):
-        if first.isdecimal() or second.strip().isdecimal():
-            yield (first, second) if first.isdecimal() else (second.strip(), first)
+        if found := _ID.fullmatch(first):
+            yield found[1], second
+        elif found := _ID.fullmatch(second.strip()):
+            yield found[1], first
 
 
 def match_files(
@@ -79,7 +85,7 @@ def _keys(file: Path) -> Iterator[str]:
     yield name_key(file.name)
     yield name_key(file.stem)
     if file.suffix.lower() in (".xml", ".mp7"):
-        with file.open("rb") as stream:
+        with naming(file), file.open("rb") as stream:
             if uri := _URI.search(decode(stream.read(4096))):
                 yield name_key(html.unescape(uri[1]))
 

@@ -25,6 +25,8 @@ def file_bytes(path: Path, most_bytes: int = MOST_BYTES) -> bytes:
 
 def data_rows(text: str, fits: Fits, expected: str) -> Iterator[Row]:
     """From the first row that `fits`, all of its width. A title or header above is passed over."""
+    if "\0" in text:
+        raise VireError("it holds a NUL character, so it is damaged or not text")
     separator, (first_line, first) = _first_row(text, fits, expected)
     width = len(first)
     for line, cells in _rows(text, separator):
@@ -53,7 +55,10 @@ def number(cell: str) -> float | None:
 
 def whole_number(cell: str) -> int | None:
     value = number(cell)
-    return int(value) if value is not None and value.is_integer() else None
+    # Python would read 1_2 as 12.
+    if value is None or "_" in cell or abs(value) > 2**53:
+        return None
+    return int(value) if value.is_integer() else None
 
 
 def _first_row(text: str, fits: Fits, expected: str) -> tuple[str | None, Row]:

@@ -63,8 +63,9 @@ def configuration_named(name: str) -> Configuration:
         base = _BY_NAME.get(str(given.pop("base", "full")).lower())
         if base is None:
             raise VireError(f"base: choose one of {', '.join(PRESETS)}")
+        fields = base.model_dump() | {"description": path.stem} | given
         try:
-            return Configuration(**base.model_dump() | {"description": path.stem} | given)
+            return Configuration.model_validate(fields)
         except ValidationError as error:
             raise VireError(describe_invalid(error.errors())) from error
 

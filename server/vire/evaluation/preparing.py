@@ -33,11 +33,11 @@ def videos_below(paths: Sequence[Path]) -> list[Path]:
         return (each.file for each in found) if path.is_dir() else iter([path])
 
     media = (file for path in paths for file in files(path) if should_be_media(file))
-    return list(dict.fromkeys(file for file in media if not _is_still(file)))
+    return list(dict.fromkeys(file for file in media if _kind(file) != "image"))
 
 
-def _is_still(file: Path) -> bool:
-    return (mimetypes.guess_type(f"a{file.suffix}")[0] or "").startswith("image/")
+def _kind(file: Path) -> str:
+    return (mimetypes.guess_type(f"a{file.suffix}")[0] or "").partition("/")[0]
 
 
 @dataclass
@@ -59,7 +59,8 @@ class Preparation:
 
     def give_shots(self, given: Path) -> list[Path]:
         """Returns the videos that have no reference, neither here nor from before."""
-        lacking = self._each(given, SHOT_SUFFIXES, "master shots", self._give_reference)
+        films = [video for video in self.videos if _kind(video) != "audio"]
+        lacking = self._each(films, given, SHOT_SUFFIXES, "master shots", self._give_reference)
         with self.database.read() as connection:
             return [v for v in lacking if not has_reference(connection, self._fingerprint(v))]
 
@@ -69,16 +70,21 @@ class Preparation:
         def give(video: Path, file: Path) -> None:
             provide_speech(self.database, self._fingerprint(video), read_asr(file))
 
-        return self._each(given, ASR_SUFFIXES, "ASR", give)
+        return self._each(self.videos, given, ASR_SUFFIXES, "ASR", give)
 
     def forget_shots(self) -> None:
         for video in self.videos:
             provide_shots(self.database, self._fingerprint(video), None)
 
     def _each(
-        self, given: Path, suffixes: Sequence[str], what: str, give: Callable[[Path, Path], None]
+        self,
+        videos: Sequence[Path],
+        given: Path,
+        suffixes: Sequence[str],
+        what: str,
+        give: Callable[[Path, Path], None],
     ) -> list[Path]:
-        matched = match_files(self.videos, given, suffixes, self.ids)
+        matched = match_files(videos, given, suffixes, self.ids)
         if not matched:
             raise VireError(
                 f"{given} holds {what} for none of the videos. Name each file as its video is "
@@ -91,7 +97,7 @@ class Preparation:
                     give(video, file)
             except VireError as error:
                 self.problems.append(str(error))
-        return [video for video in self.videos if video not in matched]
+        return [video for video in videos if video not in matched]
 
     def _give_reference(self, video: Path, file: Path) -> None:
         label = self.ids.get(name_key(video.name), printable(video.stem))

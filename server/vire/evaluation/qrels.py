@@ -55,8 +55,8 @@ def _fits(cells: list[str]) -> bool:
 
 def match_topics(topics: Collection[str], judged: Collection[str]) -> dict[str, str]:
     """The name under which each topic is judged, if it is: 0101 may be 101, and 661 be 1661."""
-    by_number = {_number(name): name for name in judged if _number(name) is not None}
-    numbered = {topic: n for topic in topics if (n := _number(topic)) is not None}
+    by_number = {whole_number(name): name for name in judged}
+    numbered = {topic: n for topic in topics if (n := whole_number(topic)) is not None}
     same = {topic: topic for topic in topics if topic in judged}
     for offset in (0, _FILED_AFTER, -_FILED_AFTER):
         taken = set(same.values())
@@ -68,7 +68,3 @@ def match_topics(topics: Collection[str], judged: Collection[str]) -> dict[str, 
         if same:
             break
     return same
-
-
-def _number(name: str) -> int | None:
-    return int(name) if name.isdecimal() and len(name) < 10 else None

@@ -9,6 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
+from vire.analysis.fields import caseless
 from vire.errors import VireError
 from vire.evaluation.collection import name_key
 from vire.evaluation.topic_files import ExampleClip
@@ -88,10 +89,10 @@ class VideoNames:
 
 def _best(name: str, candidates: dict[str, Found]) -> Found | None:
     """By how much of the path agrees, from its end. Raises if that leaves a choice."""
-    wanted = name.casefold().split("/")[::-1]
+    wanted = caseless(name).split("/")[::-1]
 
     def agreement(path: str) -> tuple[int, bool]:
-        steps = path.casefold().split("/")[::-1]
+        steps = caseless(path).split("/")[::-1]
         return sum(takewhile(bool, map(str.__eq__, wanted, steps))), steps == wanted
 
     most = max(map(agreement, candidates), default=None)

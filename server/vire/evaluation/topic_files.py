@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from vire.analysis.documents import SEPARATORS, Row, document_text, table_rows
@@ -21,6 +22,8 @@ _HEADERS = {
 }
 _MOST_ABOVE = 10
 _ID = re.compile(r"[\w.-]*\d[\w.-]*")
+# A spreadsheet may save 101 as 101.0.
+_AS_DECIMAL = re.compile(r"(?<=\d)\.0$")
 _NUMBERED = re.compile(r"(\d{1,9})[.:)]?\s+(\S.*)")
 _CLIP = re.compile(r"(.+\.\w+)(?:\s*[@\s]\s*(\d[\w:.,]*)\s*[-–\s]\s*(\d[\w:.,]*))")
 
@@ -48,12 +51,14 @@ def read_topics(data: bytes) -> list[TopicRecord]:
     elif text.lstrip()[0] == "{" or re.match(r'\s*\[\s*[{"]', text):
         raise VireError("it is JSON; give TRECVID XML, a table, or a topic on each line")
     else:
-        topics = _from_table(text) or _from_lines(text)
+        tabled = _from_table(text)
+        topics = _from_lines(text) if tabled is None else tabled
     if not topics:
         raise VireError("it holds no topics")
     seen = set()
     for topic in topics:
-        topic.text = " ".join(topic.text.split())
+        topic.id = _AS_DECIMAL.sub("", topic.id)
+        topic.text = " ".join(normalize("NFC", topic.text).replace("\0", " ").split())
         if topic.id in seen:
             raise VireError(f"there are two topics numbered {topic.id}")
         if not (topic.text or topic.images or topic.clips):
@@ -118,8 +123,8 @@ def _clip(source: str, start: str | None, stop: str | None, place: str) -> Examp
     return ExampleClip(_file(source), first, last)
 
 
-def _from_table(text: str) -> list[TopicRecord]:
-    """Empty if it is not a table."""
+def _from_table(text: str) -> list[TopicRecord] | None:
+    """None if it is not a table."""
     broken = None
     for separator in (s for s in SEPARATORS if s in text):
         rows: list[Row] = []
@@ -137,7 +142,7 @@ def _from_table(text: str) -> list[TopicRecord]:
             return topics
     if broken:
         raise broken
-    return []
+    return None
 
 
 def _columns(header: list[str]) -> dict[str, int]:
@@ -147,7 +152,7 @@ def _columns(header: list[str]) -> dict[str, int]:
         found = (names.index(name) for name in _HEADERS[meaning].split() if name in names)
         if (at := next((i for i in found if i not in columns.values()), None)) is not None:
             columns[meaning] = at
-    return columns if "text" in columns else {}
+    return columns if "text" in columns or len(columns) > 1 else {}
 
 
 def _from_row(count: int, row: Row, columns: dict[str, int], width: int) -> TopicRecord:
@@ -176,8 +181,11 @@ def _without_header(rows: list[Row], separator: str) -> list[TopicRecord]:
     """An id, then the text."""
     filled = [(line, list(filter(None, cells))) for line, cells in rows]
     fitting = [len(cells) > 1 and bool(_ID.fullmatch(cells[0])) for _, cells in filled]
-    topics = []
-    for line, cells in _below_title(filled, fitting):
+    below, topics = _below_title(filled, fitting), []
+    # A title fills the first cell alone.
+    if below and (odd := [line for line, cells in rows[: -len(below)] if any(cells[1:])]):
+        raise VireError(f"line {odd[0]} is neither an id and a text, nor the header id, text")
+    for line, cells in below:
         if len(cells) > 2 and separator != ",":
             raise VireError(f"line {line} has {len(cells)} cells; add a header: id, text, images")
         topics.append(TopicRecord(cells[0], ", ".join(cells[1:])))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from vire.concepts.built_in import PAPERS
 from vire.errors import VireError
 from vire.evaluation.asr_files import read_asr
-from vire.evaluation.collection import SHOT_SUFFIXES, match_files, read_collection
+from vire.evaluation.collection import ASR_SUFFIXES, SHOT_SUFFIXES, match_files, read_collection
 from vire.evaluation.concept_runs import numbered_concepts
 from vire.evaluation.configurations import configuration_named
 from vire.evaluation.shot_references import read_reference
@@ -145,6 +145,14 @@ def test_references_find_their_videos(tmp_path):
     assert read_collection(listed) == read_collection("id,file\n3,C.mpg\n") == {"c": "3"}
     matched = match_files(videos, tmp_path, SHOT_SUFFIXES, {"c": "3"})
     assert matched == {video: tmp_path / name for video, name in zip(videos, names, strict=False)}
+
+
+def test_shots_and_asr_may_share_a_folder(tmp_path):
+    video, shots, asr = (tmp_path / name for name in ("a.mp4", "a.mp7.xml", "a.xml"))
+    shots.write_text(mpeg7([segment("shot1_1", 0, 5)]))
+    asr.write_text("<AudioDoc/>")
+    assert match_files([video], tmp_path, SHOT_SUFFIXES, {}) == {video: shots}
+    assert match_files([video], tmp_path, ASR_SUFFIXES, {}) == {video: asr}
 
 
 def test_asr_in_each_form(tmp_path):

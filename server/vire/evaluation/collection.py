@@ -17,6 +17,7 @@ SHOT_SUFFIXES = (".xml", ".mp7", ".msb", ".tsv", ".sb", ".csv", ".txt")
 ASR_SUFFIXES = (".xml", ".mp7", ".vtt", ".srt", ".ttml", ".dfxp", ".ass", ".ssa")
 """Of several files for one video, the first of these kinds is taken."""
 
+_XML = (".xml", ".mp7")
 _ENTRY = re.compile(r"<videofile>(.*?)</videofile>", re.IGNORECASE | re.DOTALL)
 _ID = re.compile(r"([0-9]+)(?:\.0)?")
 _URI = re.compile(r"<(?:\w+:)?mediauri>([^<]+)", re.IGNORECASE)
@@ -70,13 +71,17 @@ def match_files(
     if given.is_file() and len(videos) == 1:
         return {videos[0]: given}
     found = sorted(given.rglob("*")) if given.is_dir() else [given]
+    for_shots = suffixes == SHOT_SUFFIXES
     files = [f for f in found if f.suffix.lower() in suffixes and not f.name.startswith(".")]
     keys = {video: name_key(video.name) for video in videos}
     wanted = {*keys.values(), *(name_key(ids[key]) for key in keys.values() if key in ids)}
     by_key = defaultdict(list)
     for file in files:
         by_key[next((key for key in _keys(file) if key in wanted), None)].append(file)
-    claims = {v: by_key[key] or by_key[name_key(ids.get(key, key))] for v, key in keys.items()}
+    claims = {}
+    for video, key in keys.items():
+        named = (file for own in {key, name_key(ids.get(key, key))} for file in by_key[own])
+        claims[video] = sorted(file for file in named if _holds_shots(file) in (None, for_shots))
     return {video: _preferred(video, own, suffixes) for video, own in claims.items() if own}
 
 
@@ -84,10 +89,18 @@ def _keys(file: Path) -> Iterator[str]:
     """A name may have two suffixes, as in 12.mp7.xml or news.mpg.msb."""
     yield name_key(file.name)
     yield name_key(file.stem)
-    if file.suffix.lower() in (".xml", ".mp7"):
+    if file.suffix.lower() in _XML:
         with naming(file), file.open("rb") as stream:
             if uri := _URI.search(decode(stream.read(4096))):
                 yield name_key(html.unescape(uri[1]))
+
+
+def _holds_shots(file: Path) -> bool | None:
+    """Shots and ASR may lie in one folder, both as XML. None if it may be either."""
+    data = file.read_bytes() if file.suffix.lower() in _XML else b""
+    if b"<AudioDoc" in data:
+        return False
+    return True if b"VideoSegment" in data and b"FreeTextAnnotation" not in data else None
 
 
 def _preferred(video: Path, files: Sequence[Path], suffixes: Sequence[str]) -> Path:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 
 import psutil
@@ -9,6 +10,13 @@ import pytest
 
 from tests.commands import Server, Vire, wait_for
 from tests.footage import take, texture, write_video
+from vire.indexing import supervisor as supervising
+from vire.indexing.scanning import Scan
+from vire.store.control import set_paused
+from vire.store.stages import claim_stage
+from vire.store.status import stages_of
+
+IDLE = [sys.executable, "-c", "import time; time.sleep(60)"]
 
 
 def clip(path, seed, shots=1):
@@ -183,27 +191,50 @@ def test_one_file_jumps_the_queue_and_its_stages_can_be_followed(server, folder)
     assert [f["watched"] for f in server.get("/folders")["folders"]] == [False, True]
 
 
-def test_a_pause_holds_a_long_file_where_it_is_and_is_no_stall(database, tmp_path):
+def test_a_pause_holds_a_long_file_where_it_is(server, folder):
     def picture():
         return stages(server, video)["stages"][0]
 
-    file = clip(tmp_path / "long.mp4", 30, shots=40)
-    vire = Vire(VIRE_ALLOWED_FOLDERS=tmp_path, VIRE_STALL_SECONDS=6)
-    with Server(vire, "--stages=picture") as server:
-        video = post(server, "/index", path=str(file))["video"]
-        wait_for(lambda: picture()["activity"] == "looking at the picture")
-        post(server, "/indexing/pause")
-        workers = psutil.Process(server.process.pid).children()
-        time.sleep(2.5)
-        held, status = picture(), server.get("/status")
-        time.sleep(4.5)
-        assert picture() == held
-        assert (held["state"], status["paused"]) == ("running", True)
-        assert held["share"] < 1
-        post(server, "/indexing/resume")
-        wait_for(lambda: stages(server, video)["searchable"])
-        assert psutil.Process(server.process.pid).children() == workers
-        assert server.video("long.mp4")["shot_count"] == 40
+    def stands_still():
+        before = picture()
+        time.sleep(1.5)
+        return picture() == before
+
+    video = post(server, "/index", path=str(clip(folder / "long.mp4", 30, shots=60)))["video"]
+    wait_for(lambda: picture()["activity"] == "looking at the picture")
+    post(server, "/indexing/pause")
+    workers = psutil.Process(server.process.pid).children()
+    wait_for(stands_still)
+    assert (picture()["state"], server.get("/status")["paused"]) == ("running", True)
+    assert picture()["share"] < 1
+    post(server, "/indexing/resume")
+    wait_for(lambda: stages(server, video)["searchable"])
+    assert psutil.Process(server.process.pid).children() == workers
+    assert server.video("long.mp4")["shot_count"] == 60
+
+
+def test_standing_still_is_a_stall_only_when_not_paused(database, tmp_path, monkeypatch):
+    def crashes_after_a_while():
+        for _ in range(3):
+            supervisor.tend()
+            time.sleep(0.1)
+        with database.read() as connection:
+            return sum(row.crashes for row in stages_of(connection, 1))
+
+    monkeypatch.setenv("VIRE_STALL_SECONDS", "0.05")
+    # A worker that never makes progress.
+    monkeypatch.setattr(supervising, "start_child", lambda *_, **__: subprocess.Popen(IDLE))
+    Scan(database, ["picture"]).run([clip(tmp_path / "a.mp4", 1)])
+    supervisor = supervising.Supervisor(database, ["picture"])
+    supervisor.tend()
+    with database.write() as connection:
+        claim_stage(connection, 1, "picture", supervisor._worker)
+        set_paused(connection, True)
+    assert crashes_after_a_while() == 0
+    with database.write() as connection:
+        set_paused(connection, False)
+    assert crashes_after_a_while() == 1
+    supervisor.stop()
 
 
 def test_time_left_comes_from_the_measured_pace(server, folder):

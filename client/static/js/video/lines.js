@@ -6,6 +6,9 @@ import { declareKeys } from "../keymap.js";
 import { mayEdit } from "./api.js";
 import { correctLine } from "./replacing.js";
 
+/** The browser lays out only the blocks in sight. */
+const IN_A_BLOCK = 40;
+
 const list = part("video-lines");
 /** One for all the lines: thousands of icons are slow to build. */
 const pencil = make(
@@ -21,6 +24,8 @@ const pencil = make(
 
 /** @type {Segment[]} */
 let segments = [];
+/** @type {Element[]} */
+let items = [];
 let video = 0;
 /** @type {(time: number) => unknown} */
 let choose;
@@ -32,12 +37,17 @@ export function showLines(id, next, onChosen) {
   [video, segments, choose] = [id, next, onChosen];
   if (before.length === next.length && next.length) {
     // Only what differs is touched, so that a line being typed in is left alone.
-    for (const [n, segment] of next.entries())
-      if (JSON.stringify(segment) !== JSON.stringify(before[n]))
-        list.children[n].replaceWith(line(segment));
+    for (const [n, segment] of next.entries()) {
+      if (JSON.stringify(segment) === JSON.stringify(before[n])) continue;
+      const old = items[n];
+      items[n] = line(segment);
+      old.replaceWith(items[n]);
+    }
   } else {
+    items = next.map(line);
     fill(list);
-    for (const segment of next) list.append(line(segment));
+    for (let n = 0; n < items.length; n += IN_A_BLOCK)
+      list.append(make("ol", {}, ...items.slice(n, n + IN_A_BLOCK)));
   }
   if (focused >= 0 && !list.matches(":focus-within")) focusLine(Math.min(focused, next.length - 1));
   if (!list.querySelector("[tabindex='0']"))
@@ -57,13 +67,13 @@ function line({ start, text, language }) {
 
 /** @param {EventTarget | null} target */
 function placeOf(target) {
-  const item = target instanceof Element && target.closest("#video-lines > li");
-  return item ? [...list.children].indexOf(item) : -1;
+  const item = target instanceof Element && target.closest("#video-lines li");
+  return item ? items.indexOf(item) : -1;
 }
 
 /** @param {number} place */
 function focusLine(place) {
-  const button = list.children[place]?.querySelector("button");
+  const button = items[place]?.querySelector("button");
   if (!button) return;
   list.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
   button.tabIndex = 0;
@@ -73,7 +83,7 @@ function focusLine(place) {
 /** @param {number} time */
 export function revealLine(time) {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const item = list.children[indexAt(segments, time)];
+  const item = items[indexAt(segments, time)];
   item?.setAttribute("aria-current", "true");
   item?.scrollIntoView({ block: "nearest" });
 }
@@ -82,7 +92,7 @@ const canEdit = () => mayEdit && segments[0]?.source !== "screen-text";
 
 /** @param {number} place */
 function edit(place) {
-  const [item, segment, id] = [list.children[place], segments[place], video];
+  const [item, segment, id] = [items[place], segments[place], video];
   if (!canEdit() || item.querySelector("textarea")) return;
   const field = make(
     "textarea",

@@ -84,7 +84,7 @@ def digests_of(connection: Connection, video_ids: Sequence[int]) -> dict[int, by
 def _by_topic(
     connection: Connection, table: Table, grading: str, study_id: int, topics: Sequence[str]
 ) -> dict[str, list[Judgement]]:
-    wanted = select(table.c["topic", "name", grading, "digest", "start", "end"])
+    wanted = select(*table.c["topic", "name", grading, "digest", "start", "end"])
     wanted = wanted.where(table.c.study_id == study_id, among(table.c.topic, topics))
     found = defaultdict(list)
     for topic, name, grade, digest, start, end in connection.execute(wanted).all():

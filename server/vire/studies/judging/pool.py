@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from vire.errors import NotFound, VireError
-from vire.search.hits import shape_video
+from vire.search.hits import shape_video, thumbnail_url
 from vire.search.query import Amount, Id, Strict
 from vire.search.results import Video
 from vire.search.scope import OWNER
@@ -80,7 +80,7 @@ def pool_of(connection: Connection, study_id: int, topic_id: str, tag: str) -> P
     def shape(document: Document, moment: Moment) -> PooledShot:
         found = sheets.places[moment]
         _, start, end = document.span or found.take
-        thumbnail = f"/api/v1/shots/{found.shot}/thumbnail?v={tag}"
+        thumbnail = thumbnail_url(tag, found.shot)
         return PooledShot(
             relevant=document.relevant,
             source=document.source,

@@ -23,7 +23,9 @@ def fill(database, folder, without=()):
     library, shots = MadeUpLibrary(database, folder), []
     for name in ("coast/secretname.mp4", "coast/secretname.mp4", "town/secretname.mp4"):
         said = cues("zanzibar is windy", "the keeper sleeps", "zanzibar again", "nothing")
-        shots.append(library.add(4, name, without=without, speech=said, screen_text=cues("xylophone"))[1])
+        shots.append(
+            library.add(4, name, without=without, speech=said, screen_text=cues("xylophone"))[1]
+        )
     with database.write() as connection:
         connection.execute(text("UPDATE videos SET digest = int8send(id)"))
     return library, shots

@@ -30,9 +30,7 @@ def test_a_study_is_planned_in_the_form_and_followed_live(page, site):
     form.get_by_text("Tools:").first.click()
     form.get_by_label("The browser of similar shots").first.uncheck()
     form.get_by_label("Remove the question").first.click()
-    expect(page.locator("#study-preview tbody tr")).to_have_text(
-        ["AdaA1, 2B3, 4", "GraceB1, 2A3, 4"]
-    )
+    expect(page.locator("#study-preview tbody tr")).to_have_text(["AdaA1 2B3 4", "GraceB1 2A3 4"])
     assert_accessible(page)
     with page.expect_download() as saved:
         press(page, "Export")

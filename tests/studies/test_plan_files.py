@@ -64,6 +64,10 @@ def test_a_file_is_read_as_it_was_saved(encoding):
     assert read_plan(written.encode(encoding)).topics == ["Un bateau près de la jetée"]
 
 
+def test_spaces_pasted_from_a_web_page_are_spaces():
+    assert read("topics:\n\xa0\xa0-\xa0a\xa0b\nstrict:\xa0no") == read("topics: a\xa0b\nstrict: no")
+
+
 def test_json_is_read():
     written = json.dumps({"name": "🐦", "topic_set": "s", "topics": [101]}, indent="\t")
     assert read_plan(written.encode()) == Plan(name="🐦", topic_set="s", topics=["101"])
@@ -106,7 +110,10 @@ def test_a_tag_makes_no_object():
 
 
 @given(
-    st.lists(st.text() | st.sampled_from(["null", "~", "no", "a\n b\n\nc", "a\x85b"]), min_size=3)
+    st.lists(
+        st.text() | st.sampled_from(["null", "~", "no", "a\n b\n\nc", "a\x85b", "a:\xa0b"]),
+        min_size=3,
+    )
 )
 def test_what_is_written_is_read_back(texts):
     try:

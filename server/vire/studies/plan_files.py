@@ -6,6 +6,7 @@ zero, a choice `no` stays a word, and a limit of `12:00` is twelve minutes and n
 
 import difflib
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,8 @@ from vire.studies.variants import Variant
 LARGEST_PLAN = 1 << 20
 _MOST_VALUES = 50_000
 _DEEPEST = 12
+# Text copied from a web page has no-break spaces where YAML needs plain ones.
+_PASTED = re.compile(r"(?:^|(?<=[:-]))[ \xa0]+", re.MULTILINE)
 _LISTS = {"topics", "practice", "variants", "folders", "enable", "disable", "concepts"}
 _FIELDS = [f.alias or n for kind in (Plan, Variant, Question) for n, f in kind.model_fields.items()]
 
@@ -34,7 +37,7 @@ def read_plan(data: bytes) -> Plan:
     except VireError as error:
         raise VireError(f"The plan cannot be read: {error}.") from None
     reader = _Reader()
-    given = _as_json(text) or reader.read(text)
+    given = _as_json(text) or reader.read(_PASTED.sub(lambda gap: " " * len(gap[0]), text))
     if not isinstance(given, dict):
         raise VireError("A plan is lines of `field: value`; `vire study example` prints one.")
     try:
@@ -52,13 +55,14 @@ def write_plan(plan: Plan) -> str:
     ]
     fields["questionnaire"] = [q.model_dump(exclude_defaults=True) for q in plan.questionnaire]
     kept = {name: v for name, v in fields.items() if v != [] or name == "questionnaire"}
-    return yaml.dump(kept, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+    written = yaml.dump(kept, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+    return written.replace("\xa0", "\\_")
 
 
 class _Dumper(yaml.SafeDumper):
     def represent_text(self, text: str) -> yaml.Node:
-        # Unquoted, these three would be read back as line ends.
-        style = '"' if set(text) & set("\x85\u2028\u2029") else "|" if "\n" in text else None
+        # Unquoted, these would be read back as line ends or plain spaces.
+        style = '"' if set(text) & set("\x85\u2028\u2029\xa0") else "|" if "\n" in text else None
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     def represent_number(self, number: float) -> yaml.Node:

@@ -22,7 +22,7 @@ SWITCHES = {
     "motion": "Examples compared by motion",
     "feedback": "More like these, less like those",
     "concepts": "Search and browse by concepts",
-    "words": "Search and browse by spoken and written words",
+    "words": "Search and browse by words",
     "transcript": "Show transcripts and text on screen",
     "names": "Show file names",
     "catalogue": "Show catalogue fields",
@@ -33,7 +33,7 @@ SWITCHES = {
     "weights": "Weights of the experts",
     "grouping": "Grouping by scene or video",
     "folding": "Folding of near-duplicates",
-    "uploads": "Their own images, and paused frames, as examples",
+    "uploads": "Own images and frames as examples",
 }
 LEVELS = {
     "visual": ("picture", "meaning", "colour", "edges", "motion", "feedback"),

@@ -17,7 +17,7 @@ export function assignment(design) {
       {},
       make("th", { scope: "row" }, label),
       ...parts.map(({ variant, topics }) =>
-        make("td", {}, make("span", { class: "tag" }, variant), topics.join(", ")),
+        make("td", {}, make("span", { class: "tag" }, variant), topics.join(" ")),
       ),
     ),
   );

@@ -54,7 +54,7 @@ def log_actions(
 def actions_in(connection: Connection, study_id: int) -> Iterator[StoredAction]:
     """By participant, then by time."""
     wanted = (
-        select(actions.c["participant_id", "time", "step", "seconds", "source", "kind", "detail"])
+        select(*actions.c["participant_id", "time", "step", "seconds", "source", "kind", "detail"])
         .join_from(actions, participants)
         .where(participants.c.study_id == study_id)
         .order_by(participants.c.seat, actions.c.time, actions.c.id)

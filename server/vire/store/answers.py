@@ -30,7 +30,7 @@ _COLUMNS = ("shot", "digest", "start", "end", "given", "seconds")
 
 def answers_of(connection: Connection, attempt_ids: Sequence[int]) -> dict[int, list[Answer]]:
     """For each attempt, in the order that its participant gave them."""
-    wanted = select(answers.c["attempt_id", *_COLUMNS]).order_by(answers.c.place)
+    wanted = select(*answers.c["attempt_id", *_COLUMNS]).order_by(answers.c.place)
     found = defaultdict(list)
     for attempt, *rest in connection.execute(
         wanted.where(among(answers.c.attempt_id, attempt_ids))

@@ -45,7 +45,7 @@ _ELAPSED = func.coalesce(attempts.c.seconds, func.greatest(NOW - attempts.c.orig
 _OWN = attempts.c.participant_id == participants.c.id
 _PARTICIPANTS = (
     select(
-        participants.c["id", "study_id", "seat", "label", "token", "step", "replies"],
+        *participants.c["id", "study_id", "seat", "label", "token", "step", "replies"],
         studies.c.state,
         attempts.c.id,
         case((attempts.c.id.is_not(None), _ELAPSED)),
@@ -107,9 +107,9 @@ def close_attempt(
 
 
 def attempts_in(connection: Connection, study_id: int) -> list[StoredAttempt]:
-    columns = attempts.c["id", "participant_id", "step", "began"]
+    columns = attempts.c.id, attempts.c.participant_id, attempts.c.step, attempts.c.began
     wanted = (
-        select(columns, _ELAPSED, attempts.c.seconds.is_not(None), attempts.c.solved)
+        select(*columns, _ELAPSED, attempts.c.seconds.is_not(None), attempts.c.solved)
         .join_from(attempts, participants)
         .where(participants.c.study_id == study_id)
         .order_by(participants.c.seat, attempts.c.step)

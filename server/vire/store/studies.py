@@ -25,7 +25,7 @@ class StoredStudy:
     ended: datetime | None
 
 
-_STUDIES = select(studies.c["id", "state", "plan", "started", "ended"])
+_STUDIES = select(*studies.c["id", "state", "plan", "started", "ended"])
 
 
 def add_study(connection: Connection, plan: dict[str, Any]) -> int:

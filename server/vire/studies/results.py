@@ -83,7 +83,7 @@ def responses_of(connection: Connection, study_id: int) -> list[Response]:
 
 
 def _runs(design: Design) -> dict[tuple[int, str], int]:
-    met, runs = Counter[tuple[str, str]](), {}
+    met, runs = Counter[tuple[str, str]](), dict[tuple[int, str], int]()
     for seat, parts in enumerate(design.seats, 1):
         for part in parts:
             met.update((topic, part.variant) for topic in part.topics)

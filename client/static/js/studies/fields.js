@@ -14,8 +14,8 @@ export const listed = (text, separator) =>
 
 /** @param {unknown} value @param {(text: string) => unknown} keep @param {Attributes} [more] */
 export function line(value, keep, more) {
-  const oninput = () => keep(input.value);
-  const input = make("input", { type: "text", value: `${value ?? ""}`, oninput, ...more });
+  const input = make("input", { type: "text", value: `${value ?? ""}`, ...more });
+  input.addEventListener("input", () => keep(input.value));
   return input;
 }
 

@@ -1,7 +1,7 @@
 """A study, as its participant sees it. The cookie from their personal link says who they are."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Depends, HTTPException, Request
@@ -117,7 +117,7 @@ def log_events(given: Events, token: Token, library: OpenLibrary) -> None:
 
 
 def _change(
-    library: Library, token: str, change: Callable[[Sitting], None], tried: dict[str, object]
+    library: Library, token: str, change: Callable[[Sitting], None], tried: Mapping[str, object]
 ) -> Screen:
     """A change is refused before it writes anything. The refusal is logged with `tried`, if any."""
     with changing(library.database, token) as sitting:
@@ -127,6 +127,6 @@ def _change(
         except VireError as error:
             refusal = error
             if tried and sitting.step.stage != "thanks":
-                action = NewAction("refused", tried | {"cause": str(error)})
+                action = NewAction("refused", {**tried, "cause": str(error)})
                 log_actions(sitting.connection, sitting.who, "server", [action])
     raise refusal

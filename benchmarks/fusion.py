@@ -118,7 +118,7 @@ def sequences(clips: Sequence[Captioned]) -> Rows:
     """How often the first hit is not in the first step's clip."""
     errors: dict[bool, list[bool]] = {False: [], True: []}
     with scratch_library() as library:
-        pairs = []
+        pairs: list[tuple[Captioned, Captioned, list[int]]] = []
         for first in range(0, len(clips), CLIPS_PER_VIDEO):
             own = clips[first : first + CLIPS_PER_VIDEO]
             _, shots = library.add([each.clip for each in own])

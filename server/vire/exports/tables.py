@@ -20,8 +20,9 @@ def _line(row: Sequence[object]) -> str:
     line = io.StringIO()
     # Where cells are parted by semicolons or tabs, what follows one would begin a cell.
     exposed = any(isinstance(cell, str) and (";" in cell or "\t" in cell) for cell in row)
-    # The writer quotes the characters of its line end, and a lone CR needs that too.
-    quoting = csv.QUOTE_NONNUMERIC if exposed else csv.QUOTE_MINIMAL
     cells = (guarded(cell) if isinstance(cell, str) else cell for cell in row)
-    csv.writer(line, quoting=quoting, lineterminator="\r\n").writerow(cells)
+    # The writer quotes the characters of its line end, and a lone CR needs that too.
+    csv.writer(
+        line, lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC if exposed else csv.QUOTE_MINIMAL
+    ).writerow(cells)
     return line.getvalue()[:-2] + "\n"

@@ -153,7 +153,7 @@ def shape_clips(
             shots.get(clip.id),
             clip.source.timecodes,
         )
-        seen = shot and clip.source.kind != "sound"
+        seen = clip.source.kind != "sound"
         return Clip(
             id=clip.id,
             name=video.name if video else clip.source.name,
@@ -164,7 +164,7 @@ def shape_clips(
             timecode_out=labels.at(clip.end) if labels else None,
             note=clip.note,
             shot=shot,
-            thumbnail=thumbnail_url(library, shot) if seen else None,
+            thumbnail=thumbnail_url(library, shot) if shot and seen else None,
         )
 
     return [shape(clip) for clip in clips]

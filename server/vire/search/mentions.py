@@ -29,7 +29,7 @@ def asked_for(typed: Typed) -> list[Asked]:
     asked = [Asked(words, exact=True, required=True) for words in typed.phrases]
     for run in dict.fromkeys(typed.runs):
         if is_unspaced(run[0]):
-            asked += [Asked(pair, exact=True) for pair in list(pairwise(run)) or [run]]
+            asked += [Asked(pair, exact=True) for pair in (pairwise(run) if run[1:] else [run])]
         elif not is_stop_word(run[0], DEFAULT):
             asked.append(Asked(run))
     return asked or ([Asked(typed.loose, exact=True)] if typed.loose else [])

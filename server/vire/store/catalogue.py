@@ -49,7 +49,8 @@ def _nanoseconds(day: date, clock: time) -> int:
 
 _DESCRIBED = videos.outerjoin(catalogue)
 _HELD = catalogue.c.video_id.is_not(None)
-_REAL_TIME = locations.c.modified.between(*(_nanoseconds(day, time(12)) for day in _PLAUSIBLE))
+_EARLIEST, _LATEST = (_nanoseconds(day, time(12)) for day in _PLAUSIBLE)
+_REAL_TIME = locations.c.modified.between(_EARLIEST, _LATEST)
 # Copying can only make a file's time later.
 _FILE_TIME = (
     select(func.min(locations.c.modified))
@@ -114,7 +115,8 @@ def hidden_tags(connection: Connection) -> dict[int, list[str]]:
     name = func.jsonb_object_keys(catalogue.c.tags).column_valued(joins_implicitly=True)
     hidden = ~catalogue.c.fields.has_key(name)
     wanted = select(catalogue.c.video_id, func.array_agg(name)).where(_HELD, hidden)
-    return dict(connection.execute(wanted.group_by(catalogue.c.video_id)).all())
+    rows = connection.execute(wanted.group_by(catalogue.c.video_id))
+    return {video: list(names) for video, names in rows}
 
 
 def external_ids(connection: Connection) -> dict[int, str]:

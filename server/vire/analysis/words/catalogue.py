@@ -85,7 +85,8 @@ class CatalogueWords:
         self.fields: list[str] = []
         self.texts: list[str] = []
         words: list[str] = []
-        lengths, counts, languages = [], [], []
+        lengths: list[int] = []
+        counts, languages = [], []
         for values in videos:
             first_value, first_word = len(lengths), len(words)
             for field, text, forms in values:

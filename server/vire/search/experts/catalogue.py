@@ -88,7 +88,7 @@ class _Videos:
             [np.count_nonzero(self._alive[first + videos]) for videos in own.videos]
             for first, own in zip(self._firsts, found, strict=True)
         ]
-        total = max(np.count_nonzero(self._alive), 1)
+        total = max(int(np.count_nonzero(self._alive)), 1)
         return np.log1p(total / np.maximum(np.sum(counts, axis=0), 1)) / np.log1p(total)
 
     def joined(self, by_chunk: Iterable[np.ndarray]) -> np.ndarray:

@@ -1,7 +1,10 @@
 import pytest
 
 from tests.search.conftest import cues
+from vire.analysis import meaning
 from vire.analysis.transcript import Segment
+from vire.models.picture.encoders import embed_text
+from vire.search.features import MEANING
 from vire.store.generations import remove_videos
 
 
@@ -95,6 +98,27 @@ def test_in_the_box_a_quotation_beats_the_picture_and_a_stray_word_does_not(libr
     assert library.found(text="small step for man")[0] == ids[1]
     assert library.found(text="a white parrot")[0] == library.found(picture="a white parrot")[0]
     assert ids[0] not in library.found(text="a parrot -white", limit=100)
+
+
+def pictured(library, text):
+    return library.add(1, given={MEANING: meaning.encode(embed_text(text)[None])})[1][0]
+
+
+@pytest.mark.parametrize("text", ["a building", "buildings"])
+def test_a_lone_everyday_word_comes_after_its_picture_even_if_spoken_once(library, text):
+    library.add(200)
+    _, (spoken,) = library.add(1, subtitles=cues("You can demolish a building"))
+    seen = pictured(library, text)
+    assert library.found(text=text)[:2] == [seen, spoken]
+
+
+def test_keywords_count_in_any_order_unless_they_all_describe_pictures(library):
+    library.add(200)
+    lines = "Galileo long ago made a rather significant discovery", "the car that he bought was red"
+    _, (spoken, _) = library.add(2, subtitles=cues(*lines))
+    seen = [pictured(library, text) for text in ("discovery galileo", "red car")]
+    assert library.found(text="discovery galileo")[0] == spoken
+    assert library.found(text="red car")[0] == seen[1]
 
 
 def test_removed_videos_leave_no_words_behind(library):

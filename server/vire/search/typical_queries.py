@@ -1,8 +1,11 @@
 """The bank of typical queries, against which pictures and descriptions are measured."""
 
+import re
+from functools import cache
 from importlib.resources import files
 
 from vire.analysis.hubs import QueryBank
+from vire.analysis.words.languages import DEFAULT, stem
 from vire.models.picture.encoders import model_name
 from vire.models.picture.text_cache import embedded, is_embedded
 from vire.progress import Report, unreported
@@ -23,3 +26,14 @@ def query_bank(report: Report) -> QueryBank:
 def query_bank_if_ready() -> QueryBank | None:
     ready = model_name() in _banks or is_embedded(TYPICAL_QUERIES)
     return query_bank(unreported) if ready else None
+
+
+def describes_pictures(word: str) -> bool:
+    """Whether typical descriptions use this lower-case word, in any inflection."""
+    return stem(word, DEFAULT) in _stems()
+
+
+@cache
+def _stems() -> frozenset[str]:
+    words = set(re.findall(r"\w+", " ".join(TYPICAL_QUERIES).lower()))
+    return frozenset(stem(word, DEFAULT) for word in words)

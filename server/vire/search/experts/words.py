@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from vire.search.quotes import find_quote
 from vire.search.samples import Sample
 from vire.search.snapshot import Snapshot
 from vire.search.tf_idf import Matching, rarity_of, tf_idf
+from vire.search.typical_queries import describes_pictures
 
 _SOURCES: dict[str, Sequence[Source]] = {
     "all": SOURCES,
@@ -35,6 +36,8 @@ _CHARACTER_WEIGHT = 0.5
 _LEAST_GOOD_SHARE = 0.6
 # Two descriptions of one thing seldom have more than this in common, in order.
 _CHANCE_LIKENESS = 0.4
+# With its lift, this comes after the good pictures and before those that are only guesses.
+_LONE_WORD = 0.1
 
 
 class SpokenAndWritten(Expert):
@@ -137,11 +140,25 @@ def _as_quotation(
         rarity[rows] = np.maximum(rarity[rows], as_a_whole)
     beyond_chance = np.clip(2 * rarity - 1, 0.4, 1) ** 2
     quoted = np.clip((alike - _CHANCE_LIKENESS) / (1 - _CHANCE_LIKENESS), 0, 1) ** 2
+    terms = [clause for clause in clauses if not clause.optional]
+    # Where little is spoken, even "building" is rare, and it is always quoted in full.
+    if len(terms) == 1 and len(words) <= 2 and describes_pictures(terms[0].word):
+        quoted = np.minimum(quoted, _LONE_WORD)
     # A name is no part of what a picture shows, so it counts wherever it stands.
-    for rows in (clause.own_rows for clause in clauses if clause.word in typed.names):
+    named = (clause.own_rows for clause in clauses if clause.word in typed.names)
+    for rows in (*named, _with_all_keywords(terms)):
         quoted[rows] = np.maximum(quoted[rows], found.share[rows] ** 2)
     # Without the floor, matches in sound-only files, which no picture suggests, would all tie.
     return beyond_chance * quoted + 0.01 * found.share
+
+
+def _with_all_keywords(terms: Sequence[Clause]) -> np.ndarray:
+    """The rows that have them all in any order, unless they may just as well be a description."""
+    unusual = [term for term in terms if term.word and not describes_pictures(term.word)]
+    if len(terms) < 2 or not unusual:
+        return np.empty(0, np.int64)
+    spoken = np.concatenate([term.own_rows for term in unusual])
+    return reduce(np.intersect1d, (term.rows for term in terms), spoken)
 
 
 def _typed_word(snapshot: Snapshot, word: str, clause: Clause | None) -> TypedWord:

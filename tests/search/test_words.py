@@ -176,3 +176,11 @@ def test_a_quoted_phrase_comes_before_any_picture_however_often_it_is_said(libra
 )
 def test_other_ways_of_writing_the_same(said, words, line):
     assert said(line, "willing")(words) == [line]
+
+
+@pytest.mark.parametrize("field", ["text", "words"])
+def test_words_that_only_exclude_raise_no_doubt(library, field):
+    _, ids = library.add(30, subtitles=cues("a cat"))
+    results = library.results(concepts={"road": 1}, **{field: "-cat"})
+    assert sorted(hit.shot for hit in results.hits) == ids[1:]
+    assert results.notice is None

@@ -54,6 +54,9 @@ class Catalogue(Expert):
         lift = videos.by_row((_LIFT * sureness).astype(np.float32)) if part == "text" else 0.0
         excluded = videos.joined(own.excluded() for own in found)
 
+        def good(row: int) -> bool:
+            return bool(share[videos.number_of(row)] >= _MOST_OF_THE_WORDS)
+
         def explain(row: int) -> str:
             chunk, video = videos.place_of(row)
             return found[chunk].explain(video)
@@ -67,7 +70,7 @@ class Catalogue(Expert):
             lift=lift,
             part=part,
             vetoed=np.flatnonzero(videos.by_row(excluded)) if excluded.any() else None,
-            good=lambda row: bool(share[videos.number_of(row)] >= _MOST_OF_THE_WORDS),
+            good=good if asked else None,
             explain=explain,
         )
 

@@ -76,6 +76,10 @@ class SpokenAndWritten(Expert):
             scores *= np.bincount(clause.rows, minlength=snapshot.size)
         vetoed = [_excluded(lookup, words).own_rows for words in typed.excluded]
         beginnings = np.concatenate([np.empty(0, np.int64), *map(lookup.beginnings, clauses)])
+
+        def good(row: int) -> bool:
+            return bool(required) or found.share[row] >= _LEAST_GOOD_SHARE
+
         vote = Vote(
             self.name,
             _in_steps(scores),
@@ -85,7 +89,7 @@ class SpokenAndWritten(Expert):
             part=part,
             vetoed=np.concatenate(vetoed) if vetoed else None,
             distinct=beginnings,
-            good=lambda row: bool(required) or found.share[row] >= _LEAST_GOOD_SHARE,
+            good=good if typed.description else None,
             explain=lambda row: _explained(clauses, verbatim, row),
             quote=partial(find_quote, snapshot, [verbatim, *clauses] if verbatim else clauses),
         )

@@ -167,3 +167,11 @@ def test_an_empty_library_or_filter_gives_no_hits(library, fusion):
     assert library.found(text="a dog", concepts={"road": 1}, fusion=fusion) == []
     library.add(3)
     assert library.found(concepts={"road": 1}, filters={"videos": []}, fusion=fusion) == []
+
+
+def test_a_weight_that_would_overflow_is_refused(library):
+    _, ids = library.add(9)
+    query = {"picture": "a dog", "examples": [{"shot": ids[0]}]}
+    assert len(library.found(**query, weights={"picture": 0.001, "meaning": 100})) == 9
+    with pytest.raises(ValueError, match=r"at least 0\.001"):
+        library.found(**query, weights={"picture": 1e-40})

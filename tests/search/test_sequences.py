@@ -6,6 +6,8 @@ from pydantic import ValidationError
 
 from tests.search.conftest import cues
 from vire.analysis.chains import NONE, best_followers
+from vire.errors import VireError
+from vire.search import ballots
 
 SHOT = st.tuples(st.booleans(), st.integers(0, 2), st.integers(1, 4), st.integers(-1, 3))
 
@@ -69,3 +71,13 @@ def test_sequences_that_end_alike_are_folded(library):
     _, ids = library.add(3, subtitles=cues("cat", "cat", "dog"))
     (hit,) = library.search(words="cat", then=[{"words": "dog"}], fold=True)
     assert (hit.shot, hit.folded) == (ids[0], [ids[1]])
+
+
+def test_the_steps_share_a_limit_on_comparisons_in_a_large_library(library, monkeypatch):
+    _, ids = library.add(50)
+    many = {"examples": [{"shot": shot} for shot in ids]}
+    assert library.found(**many, then=[many] * 3)
+    monkeypatch.setattr(ballots, "_MOST_COMPARED_SHOTS", 200 * len(ids))
+    assert library.found(**many)
+    with pytest.raises(VireError, match=r"need 150 comparisons.*each step may have 100"):
+        library.found(**many, then=[many])

@@ -9,26 +9,34 @@ from vire.errors import VireError
 from vire.search.experts.expert import Expert, Vote
 from vire.search.experts.registry import EXPERTS, experts_of, sub_queries
 from vire.search.fusion import Ballot
-from vire.search.query import Question
-from vire.search.samples import samples_of
+from vire.search.query import Example, Question
+from vire.search.samples import Sample, samples_of
 from vire.search.scope import Scope
 from vire.search.snapshot import Snapshot
 
 # Beside a description, an example mostly reorders what fits it, and so a useless one does no harm.
 _EXAMPLE_WEIGHT = 0.02
 _EXAMPLE_LIFT = 5.0
+# Each comparison holds 17 bytes a shot until the query is answered.
+_MOST_COMPARED_SHOTS = 200_000_000
+_COMPARISONS_IN_ANY_LIBRARY = 200
 
 
 def hold_ballot(
-    snapshot: Snapshot, connection: Connection, question: Question, scope: Scope
+    snapshot: Snapshot, connection: Connection, question: Question, scope: Scope, steps: int = 1
 ) -> Ballot:
-    """The examples together are one level, and each other vote is one."""
+    """The examples together are one level, and each other vote is one.
+
+    `steps` is the number of ballots that share the memory of one query.
+    """
     names = [expert.name for expert in EXPERTS]
     if unknown := [name for name in question.weights if name not in names]:
         raise VireError(f"weights: there is no expert {unknown[0]!r}; try {', '.join(names)}")
     experts = [expert for expert in experts_of(scope) if question.weights.get(expert.name) != 0]
+    asked = _samples(snapshot, connection, question)
+    _check_size(snapshot, asked, steps)
     answers = [sub_queries.submit(expert.answer, snapshot, question) for expert in experts]
-    examples = _on_examples(snapshot, connection, question, experts)
+    examples = _on_examples(snapshot, asked, experts)
     levels = [examples, *([[vote]] for answer in answers for vote in answer.result())]
     return _weighed(levels, question.weights) if question.weights else levels
 
@@ -56,10 +64,9 @@ def _as_example(votes: Sequence[Vote]) -> list[Vote]:
     return [replace(v, weight=_EXAMPLE_WEIGHT * s, lift=_EXAMPLE_LIFT * s) for v, s in shares]
 
 
-def _on_examples(
-    snapshot: Snapshot, connection: Connection, question: Question, experts: Sequence[Expert]
-) -> list[list[Vote]]:
-    """For each sample, the votes on the features that its example asks for."""
+def _samples(
+    snapshot: Snapshot, connection: Connection, question: Question
+) -> dict[Sample, Example]:
     asked = {
         sample: example
         for example in question.examples
@@ -69,6 +76,23 @@ def _on_examples(
         if not any(feature.name in example.features for feature in sample.values):
             name = f"Shot {example.shot}" if example.shot else "The upload"
             raise VireError(f"{name} has no {' or '.join(example.features)} to compare.")
+    return asked
+
+
+def _check_size(snapshot: Snapshot, asked: Mapping[Sample, Example], steps: int) -> None:
+    most = max(_COMPARISONS_IN_ANY_LIBRARY, _MOST_COMPARED_SHOTS // max(snapshot.size, 1)) // steps
+    if (count := sum(len(set(example.features)) for example in asked.values())) > most:
+        raise VireError(
+            f"The examples need {count:,} comparisons, one for each feature of each of their "
+            f"shots. In a library of this size, {'each step' if steps > 1 else 'a search'} may "
+            f"have {most:,}; give fewer examples or features."
+        )
+
+
+def _on_examples(
+    snapshot: Snapshot, asked: Mapping[Sample, Example], experts: Sequence[Expert]
+) -> list[list[Vote]]:
+    """For each sample, the votes on the features that its example asks for."""
     work = [
         sub_queries.submit(expert.resemble, snapshot, own)
         for expert in experts

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -23,11 +24,21 @@ MOST_CONCEPTS = 50
 MOST_MARKED = 1000
 MOST_STEPS = 4
 MOST_HITS = 10_000
+LEAST_WEIGHT = 0.001
+
+
+def _not_tiny(weight: float) -> float:
+    """Lifts are divided by a weight, and would overflow."""
+    if 0 < weight < LEAST_WEIGHT:
+        raise ValueError(f"a weight is 0, or at least {LEAST_WEIGHT}")
+    return weight
+
 
 Id = Annotated[int, Field(ge=1, lt=1 << 63)]
 UploadId = Annotated[str, StringConstraints(pattern="^[0-9a-f]{32}$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_TEXT)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Weight = Annotated[float, Field(ge=0, le=100), AfterValidator(_not_tiny)]
 Concepts = Annotated[dict[Text, Literal[0, 1]], Field(max_length=MOST_CONCEPTS)]
 ExampleFeature = Literal["meaning", "colour", "edges", "motion"]
 Fusion = Literal["weighted", "borda"]
@@ -139,7 +150,7 @@ class Question(Strict):
     examples: list[Example] = Field(default=[], max_length=MOST_EXAMPLES)
     feedback: Feedback = Feedback()
     filters: Filters = Filters()
-    weights: dict[Text, Annotated[float, Field(ge=0, le=100)]] = Field(
+    weights: dict[Text, Weight] = Field(
         default={},
         max_length=50,
         description="By expert, a factor on its usual weight; 0 switches it off.",

@@ -60,7 +60,7 @@ def _standings(
             allowed &= open_videos
         elif query.then:
             open_videos = np.isin(snapshot.video_ids, snapshot.video_ids[allowed])
-        ballot = hold_ballot(snapshot, connection, question, scope)
+        ballot = hold_ballot(snapshot, connection, question, scope, len(query.steps))
         standings.append(Standing(ballot, allowed, query.fusion))
     return standings
 

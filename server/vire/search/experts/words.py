@@ -36,7 +36,7 @@ _CHARACTER_WEIGHT = 0.5
 _LEAST_GOOD_SHARE = 0.6
 # Two descriptions of one thing seldom have more than this in common, in order.
 _CHANCE_LIKENESS = 0.4
-# With its lift, this comes after the good pictures and before those that are only guesses.
+# With its lift, this comes after the good pictures, and about level with the best of mere guesses.
 _LONE_WORD = 0.1
 
 

@@ -1,9 +1,15 @@
+import numpy as np
 import pytest
 
 from tests.search.conftest import cues
 from vire.concepts.built_in import PAPERS
+from vire.concepts.taught import teaching
+from vire.concepts.taught.requests import NewConcept
 from vire.errors import Forbidden, NotFound
+from vire.progress import unreported
+from vire.search import typical_queries
 from vire.search.browsing import Browser, Likeness
+from vire.search.matches import judge
 from vire.search.scope import Scope
 
 PAPER = Scope(
@@ -70,3 +76,26 @@ def test_videos_outside_a_scope_change_nothing_within_it(library):
     assert set(before[1].columns[0].concepts) == {"road", "sky"}
     with pytest.raises(NotFound):
         library.search(scope, examples=[{"shot": outside}])
+
+
+def test_masked_shots_count_for_no_statistic(library):
+    typical_queries.query_bank(unreported)
+    video, ids = library.add(60, subtitles=cues("red", "fox", "red fox"))
+    scope = Scope(videos=frozenset({video}))
+    taught = NewConcept(name="x", examples=[{"shot": ids[0]}], method="propagation-min")
+    teaching.create(library.live, taught)
+
+    def seen():
+        with library.live.reading(scope.videos) as (snapshot, _):
+            bar = judge(snapshot, "a fox", np.zeros(768), 0.5).bar
+        return {
+            "bar": bar,
+            "words": library.search(scope, words="red fox"),
+            "feedback": library.search(scope, **ROAD, feedback={"irrelevant": ids[:1]}),
+            "taught": library.search(scope, **ROAD, filters={"concepts": {"x": 1}}),
+        }
+
+    before = seen()
+    library.add(600)
+    after = seen()
+    assert [name for name in before if after[name] != before[name]] == []

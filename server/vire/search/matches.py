@@ -83,7 +83,7 @@ def judge(snapshot: Snapshot, text: str, embedding: np.ndarray, oddity: float) -
     name = _ARTICLE.sub("", "-".join(text.lower().split()))
     named = (each for each in (name, name.removesuffix("s")) if each in snapshot.concepts.usual)
     is_nonsense = embedding @ _nonsense() > _LIKE_NONSENSE
-    height = math.inf if is_nonsense else bar.height(oddity, snapshot.size)
+    height = math.inf if is_nonsense else bar.height(oddity, snapshot.shot_count)
     return Judge(snapshot, embedding, height, next(named, None))
 
 

@@ -92,8 +92,9 @@ def by_propagation(material: Material, fusion: propagation.Fusion) -> np.ndarray
         some = positives[first : first + _AT_ONCE]
         closeness = (_closeness_in(snapshot, feature, some) for feature in features)
         best = np.minimum(best, propagation.fused_ranks(closeness, fusion).min(axis=0))
-    found = propagation.log_odds(best, len(positives))
-    found[~replace(material, features=features).scorable()] = np.nan
+    ranked = snapshot.alive & replace(material, features=features).scorable()
+    found = np.full(snapshot.size, np.nan, np.float32)
+    found[ranked] = propagation.log_odds(best[ranked], len(positives))
     return found
 
 

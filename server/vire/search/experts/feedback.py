@@ -36,7 +36,8 @@ class Feedback(Expert):
         if towards is not None and away is not None:
             towards -= _AWAY_FROM_IRRELEVANT * away
         liked, disliked = _scores(snapshot, towards, away)
-        lead = np.maximum(_deviations(disliked) - np.maximum(_deviations(liked), 0), 0)
+        alike, unlike = (_deviations(scores, snapshot.alive) for scores in (liked, disliked))
+        lead = np.maximum(unlike - np.maximum(alike, 0), 0)
         damping = np.exp(-_DAMPING * lead)
         damping[relevant] = 1
         vote = Vote(
@@ -69,9 +70,9 @@ def _scores(snapshot: Snapshot, *directions: np.ndarray | None) -> list[np.ndarr
     return [silent if each is None else next(found) for each in directions]
 
 
-def _deviations(scores: np.ndarray) -> np.ndarray:
+def _deviations(scores: np.ndarray, alive: np.ndarray) -> np.ndarray:
     """Above the mean; 0 for abstentions."""
-    voted, values = scores != ABSTAIN, scores.astype(np.float32)
+    voted, values = alive & (scores != ABSTAIN), scores.astype(np.float32)
     if not voted.any():
         return np.zeros_like(values)
     return (values - values.mean(where=voted)) / (values.std(where=voted) or 1) * voted

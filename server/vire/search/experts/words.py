@@ -85,7 +85,7 @@ class SpokenAndWritten(Expert):
             _in_steps(scores),
             _WEIGHT,
             # Every match is wanted, however many there are.
-            breadth=2 * int(np.count_nonzero(scores)) / max(snapshot.size, 1),
+            breadth=2 * int(np.count_nonzero(scores)) / max(snapshot.shot_count, 1),
             part=part,
             vetoed=np.concatenate(vetoed) if vetoed else None,
             distinct=beginnings,

@@ -70,6 +70,12 @@ def test_options_add_to_a_stated_query(asked, tmp_path):
         assert asked("--query", given, "--limit=2", "--seen=3", input=stated) == expected
 
 
+def test_options_lengthen_the_lists_of_a_stated_query(asked):
+    stated = json.dumps({"examples": [{"shot": 1}], "filters": {"seen": [2], "videos": [9]}})
+    expected = Query(examples=[{"shot": 1}, {"shot": 3}], filters={"seen": [2, 4], "videos": [9]})
+    assert asked("--query", stated, "--example=3", "--seen=4") == expected
+
+
 def test_it_asks_the_running_server(sample_server, tmp_path):
     shot = sample_server.shots("shapes.mp4")[1]["id"]
     image = tmp_path / "a:b.jpg"

@@ -81,11 +81,13 @@ def stated(argument: str | None) -> Fields:
 
 
 def merged(base: Fields, options: Fields) -> Fields:
-    """Options that were given win."""
+    """Lists are joined; otherwise an option that was given wins."""
     result = dict(base)
     for name, value in options.items():
         if isinstance(value, dict) and isinstance(base.get(name, {}), dict):
             value = merged(base.get(name, {}), value)
+        elif isinstance(value, list) and isinstance(base.get(name), list):
+            value = base[name] + value
         if value not in (None, [], {}):
             result[name] = value
     return result

@@ -150,16 +150,16 @@ def _as_quotation(
         quoted = np.minimum(quoted, _LONE_WORD)
     # A name is no part of what a picture shows, so it counts wherever it stands.
     named = (clause.own_rows for clause in clauses if clause.word in typed.names)
-    for rows in (*named, _with_all_keywords(terms)):
+    for rows in (*named, _with_all_keywords(terms, len(clauses) - len(terms))):
         quoted[rows] = np.maximum(quoted[rows], found.share[rows] ** 2)
     # Without the floor, matches in sound-only files, which no picture suggests, would all tie.
     return beyond_chance * quoted + 0.01 * found.share
 
 
-def _with_all_keywords(terms: Sequence[Clause]) -> np.ndarray:
+def _with_all_keywords(terms: Sequence[Clause], stop_words: int) -> np.ndarray:
     """The rows that have them all in any order, unless they may just as well be a description."""
     unusual = [term for term in terms if term.word and not describes_pictures(term.word)]
-    if len(terms) < 2 or not unusual:
+    if len(terms) < 2 or stop_words > 1 or not unusual:
         return np.empty(0, np.int64)
     spoken = np.concatenate([term.own_rows for term in unusual])
     return reduce(np.intersect1d, (term.rows for term in terms), spoken)

@@ -155,6 +155,7 @@ def responses(person, shot):
         *(f"/shots/{shot}", f"/browse?shot={shot}", f"/browse?shot={shot}&levels=lexical"),
         *(f"/videos/1{rest}" for rest in ("", "/shots", "/transcript", "/transcript.vtt")),
         *(f"/videos/1{rest}" for rest in ("/concepts", "/playback", "/file")),
+        *(f"/videos/1/transcript{rest}?source=screen-text" for rest in ("", ".srt")),
     ]
     queries = [{"examples": [{"shot": shot}]}, {"concepts": {"road": 1}}, {"words": "windy"}]
     answers = [person.api.get(path) for path in reads]
@@ -174,7 +175,7 @@ def test_what_a_variant_hides_is_in_no_response(site):
         person.go_to("topic")
         everything = responses(person, site.shots[0][0])
         seen.append([secret for secret in secrets if secret in everything])
-    assert seen == [[], ["zanzibar", "xylophone"], ["zanzibar", "xylophone", "secretname"]]
+    assert seen == [[], ["zanzibar"], ["zanzibar", "xylophone", "secretname"]]
 
 
 def test_the_papers_variants_have_only_its_tools(site):
@@ -187,6 +188,22 @@ def test_the_papers_variants_have_only_its_tools(site):
     )
     for query in ({"picture": "a boat"}, {"words": "windy"}, {"concepts": {"boat": 1}}):
         assert person.api.post("/search", json=query).status_code == 403
+
+
+@pytest.mark.parametrize(("enable", "on_screen"), [([], False), (["screen"], True)])
+def test_variant_b_searches_speech_alone(site, enable, on_screen):
+    variant = {"name": "B", "enable": ["sequences", *enable]}
+    person = Study(site.url, variants=[variant]).join()
+    person.go_to("topic")
+
+    def search(**query):
+        return person.api.post("/search", json=query)
+
+    assert ok(search(words="zanzibar"))["total"]
+    assert bool(ok(search(words="xylophone"))["total"]) == on_screen
+    assert bool(ok(search(text="xylophone"))["total"]) == on_screen
+    assert ok(search(words="windy", then=[{"words": "keeper"}]))["total"]
+    assert search(words="xylophone", words_in="screen").is_success == on_screen
 
 
 def test_a_study_keeps_to_its_videos_and_its_plan(site):

@@ -129,7 +129,8 @@ def _texts(
     if not scope.shows("transcript"):
         return [{"transcript": None, "screen_text": None}] * len(spans)
     inner = [(video, *well_within(start, end)) for video, start, end in spans]
-    return [_text_of(segments) for segments in segments_during(connection, inner)]
+    hidden = {} if scope.shows("screen_text") else {"screen_text": None}
+    return [_text_of(segments) | hidden for segments in segments_during(connection, inner)]
 
 
 def _text_of(segments: Sequence[tuple[Source, Segment]]) -> dict[str, str | None]:

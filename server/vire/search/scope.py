@@ -6,7 +6,7 @@ from typing import Literal
 from vire.search.query import Fusion
 
 Role = Literal["owner", "viewer", "participant"]
-Field = Literal["path", "name", "transcript", "catalogue", "faces"]
+Field = Literal["path", "name", "transcript", "screen_text", "catalogue", "faces"]
 Tool = Literal["sequences", "filters", "weights", "grouping", "folding", "uploads", "browsing"]
 
 

@@ -23,7 +23,8 @@ SWITCHES = {
     "feedback": "More like these, less like those",
     "concepts": "Search and browse by concepts",
     "words": "Search and browse by words",
-    "transcript": "Show transcripts and text on screen",
+    "transcript": "Show transcripts",
+    "screen": "Text on screen too, wherever words are searched and shown",
     "names": "Show file names",
     "catalogue": "Show catalogue fields",
     "faces": "Show the number of faces",
@@ -38,7 +39,7 @@ SWITCHES = {
 LEVELS = {
     "visual": ("picture", "meaning", "colour", "edges", "motion", "feedback"),
     "conceptual": ("concepts",),
-    "lexical": ("words", "transcript", "names", "catalogue"),
+    "lexical": ("words", "transcript", "screen", "names", "catalogue"),
 }
 _PAPERS_TOOLS = ("colour", "edges", "concepts", "browsing")
 PRESETS: dict[Preset, Sequence[str]] = {
@@ -49,6 +50,7 @@ PRESETS: dict[Preset, Sequence[str]] = {
 _FIELDS: dict[Shown, str] = {
     "name": "names",
     "transcript": "transcript",
+    "screen_text": "screen",
     "catalogue": "catalogue",
     "faces": "faces",
 }

@@ -127,9 +127,12 @@ def _select(
 ) -> tuple[str, list[tuple[Source, Segment]]]:
     """The video's name, and the segments asked for."""
     sources = [which.source] if which.source else SPOKEN
+    is_hidden = which.source == "screen-text" and not scope.shows("screen_text")
+    if is_hidden or not scope.shows("transcript"):
+        sources = []
     with library.database.read() as connection:
         name = shape_video(get_video(connection, video_id), scope).name
-        segments = segments_of(connection, video_id, sources if scope.shows("transcript") else [])
+        segments = segments_of(connection, video_id, sources)
     chosen = [pair for pair in segments if which.track in (None, pair[1].track)]
     if segments and not chosen:
         raise NotFound(f"Video {video_id} has no track {which.track!r}.")

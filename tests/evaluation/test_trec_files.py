@@ -228,6 +228,9 @@ def test_a_configuration_of_ones_own(tmp_path):
     read = configuration_named(str(file))
     assert (read.fusion, read.features, read.fill) == ("borda", ["colour", "edges"], False)
     assert read.topics["0101"].concepts == {"road": True, "people": False}
+    file.write_text("base:\xa0M7\nfeatures: colour\ndescription:\n", "utf-8")
+    read = configuration_named(str(file))
+    assert (read.fusion, read.features, read.description) == ("borda", ["colour"], "mine")
     faults = {"fussion: borda": "fussion: unknown field", "fill: no\nfill: no": "given twice"}
     for text, cause in faults.items():
         file.write_text(text)

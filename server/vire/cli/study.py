@@ -9,10 +9,9 @@ from typing import Annotated, Any
 
 import typer
 
-from vire.analysis.fields import caseless
 from vire.cli.options import JsonOption, LibraryOption
 from vire.cli.rest import Api, content_of, opened_api
-from vire.cli.study_results import results
+from vire.cli.study_results import Which, results, study_path
 from vire.cli.terminal import counted, plain
 from vire.errors import NotFound, VireError
 from vire.web.notice import running_server
@@ -20,7 +19,6 @@ from vire.web.notice import running_server
 study = typer.Typer(no_args_is_help=True, help="Plan, run and follow timed user studies.")
 study.add_typer(results)
 
-Which = Annotated[str, typer.Argument(metavar="STUDY", help="Its number or its name.")]
 Who = Annotated[str, typer.Argument(metavar="PARTICIPANT", help="Their label.")]
 PlanFile = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="YAML or JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
@@ -46,7 +44,7 @@ def revise(
 ) -> None:
     """Give a draft another plan."""
     with opened_api() as api:
-        path = _path(api, which)
+        path = study_path(api, which)
         api.ask("PUT", path, api.ask("POST", "/studies/read", content_of(file)))
         _show(api, path, as_json)
 
@@ -64,14 +62,14 @@ def list_studies(as_json: JsonOption = False, library: LibraryOption = None) -> 
 def show(which: Which, as_json: JsonOption = False, library: LibraryOption = None) -> None:
     """Show who does what, and how far they have come."""
     with opened_api() as api:
-        _show(api, _path(api, which), as_json)
+        _show(api, study_path(api, which), as_json)
 
 
 @study.command()
 def plan(which: Which, as_json: JsonOption = False, library: LibraryOption = None) -> None:
     """Print a study's plan, as a file for `create`."""
     with opened_api() as api:
-        own = api.ask("GET", _path(api, which))["plan"]
+        own = api.ask("GET", study_path(api, which))["plan"]
         written = (
             f"{json.dumps(own)}\n" if as_json else api.ask("POST", "/studies/write", own)["yaml"]
         )
@@ -82,7 +80,7 @@ def plan(which: Which, as_json: JsonOption = False, library: LibraryOption = Non
 def start(which: Which, as_json: JsonOption = False, library: LibraryOption = None) -> None:
     """Freeze its topics, variants and videos, and print the personal links."""
     with opened_api() as api:
-        path = _path(api, which)
+        path = study_path(api, which)
         api.ask("POST", f"{path}/start")
         _print_links(api, _people(api, path), as_json)
 
@@ -91,7 +89,7 @@ def start(which: Which, as_json: JsonOption = False, library: LibraryOption = No
 def links(which: Which, as_json: JsonOption = False, library: LibraryOption = None) -> None:
     """Print the personal links. Whoever has one is that participant."""
     with opened_api() as api:
-        _print_links(api, _people(api, _path(api, which)), as_json)
+        _print_links(api, _people(api, study_path(api, which)), as_json)
 
 
 @study.command()
@@ -100,7 +98,7 @@ def reissue(
 ) -> None:
     """Give a participant a new link. The old one stops working; their work stays."""
     with opened_api() as api:
-        path = _path(api, which)
+        path = study_path(api, which)
         api.ask("POST", f"{path}/participants/{_person(api, path, who)['seat']}/link")
         _print_links(api, [_person(api, path, who)], as_json)
 
@@ -111,7 +109,7 @@ def end(
 ) -> None:
     """End a study for everybody. It cannot be started again."""
     with opened_api() as api:
-        path = _path(api, which)
+        path = study_path(api, which)
         if busy := sum(each["stage"] != "thanks" for each in _people(api, path)):
             _confirm(yes, f"End it, with {counted(busy, 'participant')} not yet done?")
         ended = api.ask("POST", f"{path}/end")
@@ -122,7 +120,7 @@ def end(
 def log(which: Which, as_json: JsonOption = False, library: LibraryOption = None) -> None:
     """Print every action with its time, as CSV."""
     with opened_api() as api:
-        path = f"{_path(api, which)}/log.{'json' if as_json else 'csv'}"
+        path = f"{study_path(api, which)}/log.{'json' if as_json else 'csv'}"
         sys.stdout.buffer.write(api.fetch("GET", path))
 
 
@@ -136,7 +134,7 @@ def erase(
 ) -> None:
     """Delete a participant's label, answers, replies and log. Their place gets a new link."""
     with opened_api() as api:
-        path = _path(api, which)
+        path = study_path(api, which)
         seat = _person(api, path, who)["seat"]
         _confirm(yes, f"Delete all data of {who} for good?")
         api.ask("DELETE", f"{path}/participants/{seat}")
@@ -149,24 +147,11 @@ def delete(
 ) -> None:
     """Delete a study with its answers, log and judgements."""
     with opened_api() as api:
-        path = _path(api, which)
+        path = study_path(api, which)
         own = api.ask("GET", path)
         _confirm(yes or own["state"] == "draft", f"Delete {own['name']} and its results for good?")
         api.ask("DELETE", path)
     print(json.dumps({"deleted": own["id"]}) if as_json else plain(f"Deleted {own['name']}."))
-
-
-def _path(api: Api, which: str) -> str:
-    """Below the API's root. A number counts before a name."""
-    known = api.ask("GET", "/studies")["studies"]
-    found = [each for each in known if str(each["id"]) == which]
-    found = found or [each for each in known if caseless(each["name"]) == caseless(which.strip())]
-    if not found:
-        raise NotFound(f"There is no study {which!r}; `vire study list` names them.")
-    if len(found) > 1:
-        numbers = " or ".join(str(each["id"]) for each in found)
-        raise VireError(f"Several studies are named {which!r}; give a number: {numbers}.")
-    return f"/studies/{found[0]['id']}"
 
 
 def _people(api: Api, path: str) -> list[Any]:

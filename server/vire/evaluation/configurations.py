@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import Field, ValidationError
 
+from vire.analysis.yaml_documents import YamlReader
 from vire.errors import VireError, describe_invalid
 from vire.evaluation.label_files import naming, read_text
 from vire.search.query import ExampleFeature, Fusion, Strict, Text
@@ -59,7 +59,9 @@ def configuration_named(name: str) -> Configuration:
     if not (path := Path(name)).exists():
         raise VireError(f"{name} is neither a file nor one of {', '.join(PRESETS)}.")
     with naming(path):
-        given = _parse(read_text(path))
+        given = YamlReader(lists={"features"}).read(read_text(path))
+        if not isinstance(given, dict):
+            raise VireError('write it as lines such as "base: M9"')
         base = _BY_NAME.get(str(given.pop("base", "full")).lower())
         if base is None:
             raise VireError(f"base: choose one of {', '.join(PRESETS)}")
@@ -68,24 +70,3 @@ def configuration_named(name: str) -> Configuration:
             return Configuration.model_validate(fields)
         except ValidationError as error:
             raise VireError(describe_invalid(error.errors())) from error
-
-
-class _Loader(yaml.BaseLoader):
-    """Every value stays text, so that topic 0101 is not read as an octal number."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
-        mapping = super().construct_mapping(node, deep)
-        keys = [key.value for key, _ in node.value]
-        if len(mapping) < len(keys):
-            raise VireError(f'"{next(k for k in keys if keys.count(k) > 1)}" is given twice')
-        return mapping
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        given = yaml.load(text, _Loader)
-    except (yaml.YAMLError, RecursionError) as error:
-        raise VireError(f"it is not valid YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(given, dict):
-        raise VireError('write it as lines such as "base: M9"')
-    return given

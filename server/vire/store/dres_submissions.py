@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from vire.store.generations import among
+from vire.store.locks import Lock, hold
 from vire.store.tables.dres import dres_submissions as submissions
 from vire.store.tables.index import shots
 
@@ -25,8 +26,6 @@ State = Literal[
     "failed",
     "cancelled",
 ]
-
-_QUEUEING, _SENDING = int.from_bytes(b"VIREdrsq"), int.from_bytes(b"VIREdrss")
 
 
 @dataclass(frozen=True)
@@ -101,12 +100,12 @@ def revision_of(connection: Connection, task: str) -> str:
 
 
 def take_turn_to_queue(connection: Connection) -> None:
-    connection.execute(select(func.pg_advisory_xact_lock(_QUEUEING)))
+    hold(connection, Lock.DRES_QUEUEING)
 
 
 def take_turn_to_send(connection: Connection) -> None:
     """Whoever has the turn knows that a submission still marked as sending was cut off."""
-    connection.execute(select(func.pg_advisory_xact_lock(_SENDING)))
+    hold(connection, Lock.DRES_SENDING)
 
 
 def add_submissions(

@@ -11,6 +11,8 @@ class Lock(IntEnum):
     SCHEMA = 1
     FILES = 2
     JOBS = 3
+    DRES_QUEUEING = 4
+    DRES_SENDING = 5
 
 
 def hold(connection: Connection, lock: Lock) -> None:

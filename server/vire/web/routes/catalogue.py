@@ -17,6 +17,7 @@ from vire.store.catalogue import Entry, FieldInUse, entries_of, fields_in_use
 from vire.store.describing import describe
 from vire.web.bodies import file_body, whole_body
 from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
+from vire.web.downloads import download
 
 
 async def _may_see_it(scope: ReaderScope) -> None:
@@ -61,8 +62,7 @@ def whole_catalogue(
     text = write_catalogue(lines, how.format)
     if how.format == "json":
         return Response(text, media_type="application/json")
-    download = {"Content-Disposition": 'attachment; filename="catalogue.csv"'}
-    return Response(text.encode("utf-8-sig"), media_type="text/csv", headers=download)
+    return download(text.encode("utf-8-sig"), "catalogue.csv", "text/csv")
 
 
 @router.get("/catalogue/fields", dependencies=NO_PARAMETERS)

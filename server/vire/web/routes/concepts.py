@@ -1,7 +1,6 @@
 """The concepts that a query may name, and teaching new ones."""
 
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -15,6 +14,7 @@ from vire.concepts.taught.requests import Changes, NewConcept, Title
 from vire.store.concepts import example_thumbnail
 from vire.web.bodies import file_body, whole_body
 from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
+from vire.web.downloads import saved_as
 
 router = APIRouter(prefix="/concepts", tags=["concepts"])
 
@@ -100,6 +100,5 @@ def get_example_thumbnail(name: Name, example_id: PathId, library: OpenLibrary) 
 def export_concept(name: Name, library: OpenLibrary, response: Response) -> ConceptFile:
     """All that another library needs, with its examples' thumbnails and file names."""
     file = exchange.export_concept(library.live, name)
-    saved_as = quote(f"{query_name(name)}.concept.json")
-    response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{saved_as}"
+    response.headers.update(saved_as(f"{query_name(name)}.concept.json"))
     return file

@@ -5,7 +5,6 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.responses import FileResponse
@@ -21,6 +20,7 @@ from vire.exports.timeline import lay_out
 from vire.settings import load_settings
 from vire.store.embedded.folder import run_folder
 from vire.web.context import NO_PARAMETERS, OpenLibrary, ReaderScope
+from vire.web.downloads import saved_as
 from vire.web.renders import Render, Renders, State, open_renders
 
 _LISTS: dict[str, dict[str, str]] = {media_type: {} for _, media_type in FILE_TYPES.values()}
@@ -66,10 +66,7 @@ def export_list(export: ListExport, library: OpenLibrary, scope: ReaderScope) ->
     The header Vire-Notices is a JSON list of what the format could not carry.
     """
     written = write_list(library.live, export, scope)
-    headers = {
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(written.name, safe='')}",
-        "Vire-Notices": json.dumps(written.selection.notices),
-    }
+    headers = saved_as(written.name) | {"Vire-Notices": json.dumps(written.selection.notices)}
     return Response(
         written.data, headers=headers, media_type=f"{written.media_type}; charset=utf-8"
     )

@@ -15,6 +15,7 @@ from vire.studies.plan_files import LARGEST_PLAN, read_plan, write_plan
 from vire.studies.variants import LEVELS, PRESETS, SWITCHES
 from vire.web.bodies import file_body, whole_body
 from vire.web.context import NO_PARAMETERS, OpenLibrary, PathId
+from vire.web.downloads import download
 
 router = APIRouter(prefix="/studies", tags=["studies"], dependencies=NO_PARAMETERS)
 
@@ -154,6 +155,5 @@ def erase_participant(study_id: PathId, seat: SeatNumber, library: OpenLibrary) 
 def study_log(study_id: PathId, format: Literal["csv", "json"], library: OpenLibrary) -> Response:
     """Every action, by participant and time."""
     write, kind = (log_as_csv, "text/csv") if format == "csv" else (log_as_json, "application/json")
-    saved = {"Content-Disposition": f'attachment; filename="study-{study_id}-log.{format}"'}
     with library.database.read() as connection:
-        return Response(write(connection, study_id), media_type=kind, headers=saved)
+        return download(write(connection, study_id), f"study-{study_id}-log.{format}", kind)

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from pathlib import PurePath
 from typing import Annotated, Literal
-from urllib.parse import quote
 
 from anyio import to_thread
 from fastapi import APIRouter, Query, Request, Response
@@ -28,6 +27,7 @@ from vire.web.context import (
     PathId,
     ReaderScope,
 )
+from vire.web.downloads import download
 from vire.web.transcript_bodies import LANGUAGE, read_transcript
 
 router = APIRouter(prefix="/videos/{video_id}", tags=["videos"])
@@ -114,12 +114,9 @@ def transcript_file(
 ) -> Response:
     """As a file to download. Of several subtitle tracks it holds the first, or `track`."""
     name, segments = _select(library, scope, video_id, which)
-    file_name = quote(f"{PurePath(name).stem}.{format}", safe="")
-    return Response(
-        write_transcript(one_language(segments), format),
-        media_type=f"{_MEDIA_TYPES[format]}; charset=utf-8",
-        headers={"Content-Disposition": f"attachment; filename*=UTF-8''{file_name}"},
-    )
+    written = write_transcript(one_language(segments), format)
+    media_type = f"{_MEDIA_TYPES[format]}; charset=utf-8"
+    return download(written, f"{PurePath(name).stem}.{format}", media_type)
 
 
 def _select(

@@ -1,5 +1,7 @@
 // The address is the state: an action changes it, and the views show whatever it says.
 
+import { mayOpen } from "./allowed.js";
+
 const PLAYER = ["play", "at", "until", "track"];
 // Writing the history is slow, and browsers limit how often it may be done.
 const SAVING_DELAY = 200;
@@ -9,18 +11,26 @@ let render;
 /** @type {object | undefined} */
 let unsavedPlace;
 let saving = 0;
+/** @type {((address: URL) => unknown)[]} */
+const listeners = [];
 
 export const here = () => new URL(location.href);
+
+/** @param {(address: URL) => unknown} listener Called before the views are, and may amend it. */
+export const onAddress = (listener) => listeners.push(listener);
 
 /**
  * Calls `show` now and whenever the address changes.
  * @param {string[]} paths Those of the views. @param {() => void} show
  */
 export function followAddress(paths, show) {
-  render = show;
+  render = () => {
+    for (const listener of listeners) listener(here());
+    show();
+  };
   addEventListener("popstate", () => {
     unsavedPlace = undefined;
-    show();
+    render();
   });
   addEventListener("pagehide", savePlace);
   addEventListener("click", (event) => {
@@ -31,7 +41,7 @@ export function followAddress(paths, show) {
     event.preventDefault();
     go(new URL(link.href));
   });
-  show();
+  render();
 }
 
 /** @param {URL} address @param {object | null} state */
@@ -80,6 +90,9 @@ export function browseAddress(shot) {
 
 /** @param {number} id */
 export const videoAddress = (id) => new URL(`/video?id=${id}`, location.href);
+
+/** For an `href`: null where the reader has no such page. @param {number} id */
+export const videoLink = (id) => (mayOpen("/video") ? videoAddress(id).href : null);
 
 /** @param {PlacedShot} shot */
 export function play({ id, start, play_from = start, play_until, match }) {

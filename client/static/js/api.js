@@ -14,8 +14,25 @@ const timelines = new Cache(20);
 /** @type {Cache<Upload>} */
 const uploads = new Cache(200);
 
+/** The server has answered, and said no. */
+export class Refusal extends Error {
+  /** @param {string} message @param {number} status */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+let isHeld = (/** @type {string} */ _url) => false;
+
+/** These are no longer sent, and never answered. @param {typeof isHeld} which */
+export function holdRequests(which) {
+  isHeld = which;
+}
+
 /** Fails with the server's own sentence. @param {string} url @param {RequestInit} [options] */
 export async function request(url, options) {
+  if (isHeld(url)) await new Promise(() => {});
   const response = await fetch(url, options).catch((error) => {
     if (options?.signal?.aborted) throw error;
     throw new Error("The server does not answer. Check that vire serve is still running.");
@@ -24,7 +41,8 @@ export async function request(url, options) {
   // The session has ended. The server leads from any page to the log-in, and back.
   if (response.headers.has("WWW-Authenticate") && location.pathname !== "/login") location.reload();
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered with error ${response.status}.`);
+  const { status } = response;
+  throw new Refusal(problem.detail ?? `The server answered with error ${status}.`, status);
 }
 
 /** @param {string} path @param {Record<string, string | number | null>} [parameters] */

@@ -1,6 +1,7 @@
 // One shot, wherever it is shown.
 
-import { browseAddress, videoAddress } from "./address.js";
+import { browseAddress, videoLink } from "./address.js";
+import { may } from "./allowed.js";
 import { rememberShot } from "./api.js";
 import { icon, make } from "./dom.js";
 import { clock, length, timecode } from "./format.js";
@@ -16,6 +17,11 @@ import { copy } from "./toast.js";
 
 /** The buttons that each card shows when pointed at, until they are built. @type {WeakMap<Element, ActionName[]>} */
 const unbuilt = new WeakMap();
+/** @type {((card: Element) => unknown)[]} */
+const listeners = [];
+
+/** @param {(card: Element) => unknown} listener Called with each new card. */
+export const onCard = (listener) => listeners.push(listener);
 
 /**
  * @param {PlacedShot} shot
@@ -48,8 +54,17 @@ export function card(shot, { click, label, lazy, hit }) {
   });
   standsFor(element, shot);
   const other = click === "play" ? "browse" : "play";
-  unbuilt.set(element, hit ? ["more", "less", other, "collect"] : [other, "similar", "collect"]);
+  /** @type {ActionName[]} */
+  const names = hit ? ["more", "less", other] : [other, "similar"];
+  // Without feedback, there is room for the example.
+  if (hit && !may(ACTIONS.more.needs)) names.unshift("example");
+  names.push("collect", "answer");
+  unbuilt.set(
+    element,
+    names.filter((name) => may(ACTIONS[name].needs)),
+  );
   showSelected(element);
+  for (const listener of listeners) listener(element);
   return element;
 }
 
@@ -69,11 +84,7 @@ function caption(shot, label = shot.video.name) {
   return make(
     "div",
     { class: "caption" },
-    make(
-      "a",
-      { class: "name", href: videoAddress(id).href, tabindex: -1, title: path ?? name },
-      label,
-    ),
+    make("a", { class: "name", href: videoLink(id), tabindex: -1, title: path ?? name }, label),
     kind !== "still" &&
       make("button", { ...time, onclick: () => copy(timecode(shot)) }, timecode(shot)),
   );

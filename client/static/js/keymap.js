@@ -1,5 +1,6 @@
 // Every key of the page is declared here by its view, so that the list under `?` is complete.
 
+import { isOffered, may } from "./allowed.js";
 import { topDialog } from "./dom.js";
 
 /**
@@ -9,6 +10,7 @@ import { topDialog } from "./dom.js";
  * @property {string} label
  * @property {(event: KeyboardEvent) => unknown} run
  * @property {(target: Element) => unknown} [when] Whether it applies, given what has the focus.
+ * @property {string} [needs] See allowed.js.
  * @property {boolean} [typing] It applies in text fields too.
  * @property {boolean} [overDialogs] Of a key for any view: it applies in dialogs too.
  */
@@ -27,7 +29,8 @@ export const keyGroups = [];
  * @param {Binding[]} bindings
  */
 export function declareKeys(title, within, bindings) {
-  keyGroups.push({ title, within, bindings });
+  const own = bindings.filter(({ needs }) => may(needs));
+  if (own.length && isOffered(within)) keyGroups.push({ title, within, bindings: own });
 }
 
 /** @param {KeyboardEvent} event */

@@ -1,5 +1,6 @@
 // The keys of every view: getting about, and acting on the shot in focus or on the selection.
 
+import { isOffered } from "./allowed.js";
 import { ARROWS, firstPicture, neighbour } from "./arrows.js";
 import { byId, part } from "./dom.js";
 import { showKeys } from "./key-list.js";
@@ -8,7 +9,7 @@ import { clearSelection, extendTo, selectAll, selection, shotOf, toggle } from "
 import { ACTIONS, appliesTo, openShotMenu, perform } from "./shot-actions.js";
 
 const box = byId("text", HTMLInputElement);
-const views = [...part("views").querySelectorAll("a")];
+const views = [...part("views").querySelectorAll("a")].filter(isOffered);
 
 const focusedCard = () => document.activeElement?.closest(".card");
 
@@ -45,7 +46,7 @@ function selectEverything() {
 }
 
 declareKeys("Everywhere", null, [
-  { keys: ["/"], label: "Go to the search box", run: focusBox },
+  { keys: ["/"], label: "Go to the search box", needs: "box", run: focusBox },
   {
     keys: ["ArrowDown"],
     label: "From the box to the pictures",
@@ -56,6 +57,7 @@ declareKeys("Everywhere", null, [
   {
     keys: ["Escape"],
     label: "Leave the search box",
+    needs: "box",
     run: () => box.blur(),
     when: (target) => target === box,
     typing: true,
@@ -63,6 +65,7 @@ declareKeys("Everywhere", null, [
   {
     keys: views.map((_, n) => String(n + 1)),
     label: views.map((link) => link.textContent).join(", "),
+    needs: "library",
     run: ({ key }) => views[Number(key) - 1].click(),
   },
   { keys: ["?"], label: "List the keys", run: showKeys, overDialogs: true },
@@ -95,7 +98,9 @@ declareKeys("The shot in focus, or the selection", null, [
   ...Object.values(ACTIONS).map((action) => ({
     keys: action.keys,
     label: action.label.replace("…", ""),
-    run: () => perform(action, subjectsOf(action)),
+    needs: action.needs,
+    run: (/** @type {KeyboardEvent} */ { repeat }) =>
+      (repeat && action === ACTIONS.answer) || perform(action, subjectsOf(action)),
     when: (/** @type {Element} */ target) =>
       subjectsOf(action).some((shot) => appliesTo(action, shot)) &&
       // Space still presses a card's own buttons.

@@ -1,4 +1,5 @@
-import { followAddress, here, withoutPlayer } from "./address.js";
+import { amend, followAddress, here, withoutPlayer } from "./address.js";
+import { may, mayOpen } from "./allowed.js";
 import { forgetShots } from "./api.js";
 import * as browser from "./browse/view.js";
 import * as collections from "./collections/view.js";
@@ -6,9 +7,9 @@ import * as concepts from "./concepts/view.js";
 import { part } from "./dom.js";
 import "./keys.js";
 import "./dres/main.js";
-import "./participant/main.js";
 import * as judging from "./judging/view.js";
 import * as library from "./library/view.js";
+import { takePart } from "./participant/main.js";
 import { showPlayer } from "./player/view.js";
 import * as report from "./report/view.js";
 import * as search from "./search/view.js";
@@ -52,6 +53,7 @@ function markView(path) {
 let shownPath = "";
 
 function render() {
+  if (!mayOpen(location.pathname)) amend(new URL("/", location.href));
   const address = here();
   if (address.pathname !== shownPath) clearSelection();
   shownPath = address.pathname;
@@ -63,5 +65,8 @@ function render() {
 }
 
 onStatus((_, changed) => changed && forgetShots());
-followAddress(Object.keys(VIEWS), render);
-watchStatus();
+const openViews = () => followAddress(Object.keys(VIEWS).filter(mayOpen), render);
+if (may("library")) {
+  openViews();
+  watchStatus();
+} else takePart(openViews);

@@ -1,5 +1,6 @@
 // Scrubbing through a shot by moving the pointer over its thumbnail.
 
+import { request } from "./api.js";
 import { make } from "./dom.js";
 import { clamp } from "./format.js";
 
@@ -36,7 +37,7 @@ function scrub(frame, url, pointer) {
   }
 
   async function load() {
-    const response = await fetch(url, { signal });
+    const response = await request(url, { signal });
     if (response.status !== 200) return;
     strip = await createImageBitmap(await response.blob());
     if (signal.aborted) return strip.close();

@@ -8,9 +8,11 @@ import { ACTIONS, appliesTo, perform } from "./shot-actions.js";
 
 /** @type {[import("./shot-actions.js").ActionName, string][]} */
 const OFFERED = [
+  ["answer", "Answer"],
   ["collect", "Collect"],
   ["export", "Export"],
   ["teach", "Teach a concept"],
+  ["topic", "Add to a topic"],
   ["more", "More like these"],
   ["less", "Less like these"],
   ["example", "Use as examples"],

@@ -1,6 +1,7 @@
 // What can be done with shots. Cards, their menu, the selection's bar and the keys all offer these.
 
 import { browseAddress, go, play, videoAddress } from "./address.js";
+import { may } from "./allowed.js";
 import { rememberShot } from "./api.js";
 import { collect } from "./collections/collect.js";
 import { teachWith } from "./concepts/teach.js";
@@ -8,9 +9,12 @@ import { causeOf } from "./dom.js";
 import { openExport } from "./exports/dialog.js";
 import { count, timecode } from "./format.js";
 import { openMenu } from "./menu.js";
+import { answer } from "./participant/answering.js";
 import { addExamples, findSimilar, hideSeen, mark, searchWithin } from "./search/form.js";
 import { isSelected, selection } from "./selection.js";
 import { copy, tell } from "./toast.js";
+import { addToTopic } from "./topics/adding.js";
+import { knownSets } from "./topics/api.js";
 import { showWhy } from "./why.js";
 
 /**
@@ -19,11 +23,11 @@ import { showWhy } from "./why.js";
  * @property {string} icon
  * @property {string[]} keys
  * @property {(shots: PlacedShot[]) => unknown} run
+ * @property {string} [needs] See allowed.js.
  * @property {boolean} [single] It takes one shot, and never the selection.
  * @property {(shot: PlacedShot) => unknown} [when]
  */
 
-const isOwner = () => document.body.dataset.role === "owner";
 const inResults = () => location.pathname === "/";
 
 /** @param {PlacedShot[]} shots */
@@ -32,9 +36,17 @@ const exportShots = (shots) =>
 
 /** @satisfies {Record<string, Action>} */
 const TABLE = {
+  answer: {
+    label: "Answer, or take it back",
+    needs: "answers",
+    icon: "check",
+    keys: ["a"],
+    run: answer,
+  },
   play: { label: "Play", icon: "play", keys: [" "], single: true, run: ([shot]) => play(shot) },
   browse: {
     label: "Browse from here",
+    needs: "browsing",
     icon: "browse",
     keys: ["b"],
     single: true,
@@ -42,47 +54,89 @@ const TABLE = {
   },
   video: {
     label: "Open the video’s page",
+    needs: "library",
     icon: "film",
     keys: ["v"],
     single: true,
     run: ([shot]) => go(videoAddress(shot.video.id)),
   },
-  similar: { label: "Find similar", icon: "search", keys: ["f"], run: findSimilar },
-  example: { label: "Use as example", icon: "example", keys: ["e"], run: addExamples },
-  more: { label: "More like this", icon: "like", keys: ["m"], run: (shots) => mark(shots, "more") },
+  similar: {
+    label: "Find similar",
+    needs: "examples",
+    icon: "search",
+    keys: ["f"],
+    run: findSimilar,
+  },
+  example: {
+    label: "Use as example",
+    needs: "examples",
+    icon: "example",
+    keys: ["e"],
+    run: addExamples,
+  },
+  more: {
+    label: "More like this",
+    needs: "feedback",
+    icon: "like",
+    keys: ["m"],
+    run: (shots) => mark(shots, "more"),
+  },
   less: {
     label: "Less like this",
+    needs: "feedback",
     icon: "unlike",
     keys: ["l"],
     run: (shots) => mark(shots, "less"),
     when: inResults,
   },
-  hide: { label: "Hide as seen", icon: "hide", keys: ["h"], run: hideSeen, when: inResults },
-  within: { label: "Search only this video", icon: "filter", keys: ["V"], run: searchWithin },
+  hide: {
+    label: "Hide as seen",
+    needs: "filters",
+    icon: "hide",
+    keys: ["h"],
+    run: hideSeen,
+    when: inResults,
+  },
+  within: {
+    label: "Search only this video",
+    needs: "filters",
+    icon: "filter",
+    keys: ["V"],
+    run: searchWithin,
+  },
   collect: {
     label: "Add to the collection",
+    needs: "owner",
     icon: "collection",
     keys: ["c"],
     run: (shots) => collect(shots),
-    when: isOwner,
   },
   collectIn: {
     label: "Add to another collection…",
+    needs: "owner",
     icon: "collection",
     keys: ["C"],
     run: (shots) => collect(shots, { ask: true }),
-    when: isOwner,
   },
-  export: { label: "Export…", icon: "download", keys: ["d"], run: exportShots },
+  export: { label: "Export…", needs: "library", icon: "download", keys: ["d"], run: exportShots },
   teach: {
     label: "Teach a concept…",
+    needs: "owner",
     icon: "concept",
     keys: ["t"],
     run: (shots) => teachWith(shots),
-    when: isOwner,
+  },
+  topic: {
+    label: "Add to a topic…",
+    needs: "owner",
+    icon: "edit",
+    keys: ["T"],
+    run: addToTopic,
+    when: () => knownSets().length,
   },
   why: {
     label: "Why it matched",
+    needs: "weighing",
     icon: "info",
     keys: ["w"],
     single: true,
@@ -91,6 +145,7 @@ const TABLE = {
   },
   path: {
     label: "Copy the file’s path",
+    needs: "owner",
     icon: "copy",
     keys: ["p"],
     single: true,
@@ -115,7 +170,7 @@ export const ACTIONS = TABLE;
 const AFTER_A_LINE = [ACTIONS.similar, ACTIONS.collect, ACTIONS.why];
 
 /** @param {Action} action @param {PlacedShot} shot */
-export const appliesTo = ({ when }, shot) => !when || Boolean(when(shot));
+export const appliesTo = ({ needs, when }, shot) => may(needs) && (!when || Boolean(when(shot)));
 
 /** @param {Action} action @param {PlacedShot[]} shots */
 export async function perform({ run, single }, shots) {
@@ -138,5 +193,10 @@ export function openShotMenu(shot, anchor) {
       ...(appliesTo(action, shot) ? [item] : []),
     ];
   });
-  openMenu(anchor, "Actions", items);
+  // A line needs something below it.
+  openMenu(
+    anchor,
+    "Actions",
+    items.filter((item, n) => item || items[n + 1]),
+  );
 }

@@ -1,5 +1,6 @@
 // Below the row: the shots most like those in it, in columns or by video.
 
+import { may } from "../allowed.js";
 import { card, placeholder } from "../card.js";
 import { fill, make, part } from "../dom.js";
 import { count, spaced } from "../format.js";
@@ -92,7 +93,7 @@ export async function loadAhead(shots, { levels }, middle) {
 /** @param {string[]} levels */
 function nothingAlike(levels) {
   const advice =
-    levels.join() === "lexical"
+    levels.join() === "lexical" && may("visual")
       ? "No words in common with other shots. Switch on Visual."
       : "Nothing alike was found. Try other levels, or another shot.";
   return make("p", { class: "hint" }, advice);

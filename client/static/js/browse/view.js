@@ -1,6 +1,7 @@
 // The cluster-temporal browser: /browse?shot=812&levels=visual,lexical&view=videos
 
-import { amend, changed, go, here, keepPlace, keptPlace, videoAddress } from "../address.js";
+import { amend, changed, go, here, keepPlace, keptPlace, videoLink } from "../address.js";
+import { may } from "../allowed.js";
 import { getShot, getTimeline } from "../api.js";
 import { byId, failure, fill, make, part, topDialog } from "../dom.js";
 import { clamp, count, length } from "../format.js";
@@ -17,7 +18,7 @@ import { clearSimilar, drawSimilar, loadAhead, loadSimilar } from "./similar.js"
 /** @import { Settings } from "./similar.js" */
 /** @typedef {{timeline: Timeline, settings: Settings, middle: number}} Shown */
 
-const LEVELS = ["visual", "conceptual", "lexical"];
+const LEVELS = ["visual", "conceptual", "lexical"].filter(may);
 // Milliseconds at rest before missing columns are fetched.
 const REST = 90;
 
@@ -102,7 +103,7 @@ async function present(timeline, id, settings) {
 /** @param {Timeline} timeline */
 function showFacts({ video, shots }) {
   document.title = `${video.name} · VIRE`;
-  fill(part("browse-name"), make("a", { href: videoAddress(video.id).href }, video.name));
+  fill(part("browse-name"), make("a", { href: videoLink(video.id) }, video.name));
   const scenes = new Set(shots.map((shot) => shot.scene)).size;
   const facts = [count(shots.length, "shot"), count(scenes, "scene"), length(video.duration)];
   part("browse-facts").textContent = video.kind === "still" ? "Still" : facts.join(" · ");

@@ -97,13 +97,19 @@ declareKeys("Collections", list, [
   { keys: ["PageUp", "PageDown", "Home", "End"], label: "Further", run: walk, when: notSlider },
   { keys: ["Shift+ArrowUp", "Shift+ArrowDown"], label: "Select several", run: walk },
   { keys: ["Ctrl+a"], label: "Select all", run: chooseAll },
-  { keys: ["Alt+ArrowUp", "Alt+ArrowDown"], label: "Move", run: shift },
+  { keys: ["Alt+ArrowUp", "Alt+ArrowDown"], label: "Move", needs: "owner", run: shift },
   {
     keys: ["Alt+Shift+ArrowUp", "Alt+Shift+ArrowDown"],
     label: "Move to the top or bottom",
+    needs: "owner",
     run: shift,
   },
-  { keys: ["Delete", "Backspace"], label: "Remove", run: () => removeChosen(sheet) },
+  {
+    keys: ["Delete", "Backspace"],
+    label: "Remove",
+    needs: "owner",
+    run: () => removeChosen(sheet),
+  },
   { keys: [" "], label: "Play the clip, or pause", run: togglePlay, when: notButton },
   { keys: ["p"], label: "Play all", run: () => playFrom(0) },
   { keys: ["P"], label: "Play all from here", run: () => playFrom(sheet.at) },
@@ -119,9 +125,14 @@ declareKeys("Collections", list, [
     label: "Step a second",
     run: (e) => skip(way(e)),
   },
-  { keys: ["i", "o"], label: "Set the in or out point", run: (event) => mark(endOf(event)) },
+  {
+    keys: ["i", "o"],
+    label: "Set the in or out point",
+    needs: "owner",
+    run: (event) => mark(endOf(event)),
+  },
   { keys: ["I", "O"], label: "Go to the in or out point", run: (event) => goToEnd(endOf(event)) },
-  { keys: ["n"], label: "Write a note", run: () => part("clip-note").focus() },
+  { keys: ["n"], label: "Write a note", needs: "owner", run: () => part("clip-note").focus() },
   { keys: ["e"], label: "Export", run: exportAll },
   {
     keys: ["Escape"],
@@ -133,7 +144,13 @@ declareKeys("Collections", list, [
 ]);
 
 declareKeys("Collections", part("collections-view"), [
-  { keys: ["Ctrl+z"], label: "Undo a removal, a move or a trim", run: undo, when: canUndo },
+  {
+    keys: ["Ctrl+z"],
+    label: "Undo a removal, a move or a trim",
+    needs: "owner",
+    run: undo,
+    when: canUndo,
+  },
 ]);
 
 part("clip-play").addEventListener("click", togglePlay);

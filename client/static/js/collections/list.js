@@ -1,5 +1,6 @@
 // The clips in their order. Only the rows in sight exist, so a list may be as long as it likes.
 
+import { may } from "../allowed.js";
 import { icon, make, part } from "../dom.js";
 import { clamp } from "../format.js";
 import { moveChosen } from "./edits.js";
@@ -114,7 +115,7 @@ function followDrag(sheet, press, onClick) {
   };
   const move = (/** @type {PointerEvent} */ { clientY }) => {
     y = clientY;
-    if (moving || Math.abs(y - press.clientY) < DRAG_FROM) return;
+    if (moving || !may("owner") || Math.abs(y - press.clientY) < DRAG_FROM) return;
     moving = true;
     everyFrame();
   };

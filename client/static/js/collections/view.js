@@ -1,6 +1,7 @@
 // The collections, and one of them: /collections?id=3
 
 import { amend, changed, go, here } from "../address.js";
+import { may } from "../allowed.js";
 import { byId, failure, fill, make, notice, part } from "../dom.js";
 import { clock, count } from "../format.js";
 import { onStatus } from "../status.js";
@@ -14,8 +15,9 @@ import { saveNote } from "./notes.js";
 import { Sheet } from "./sheet.js";
 import { hideTrimming, showTrimming } from "./trimming.js";
 
-const HOW =
-  "Select shots in the results or the browser, or mark a range in the player, and press C.";
+const HOW = may("owner")
+  ? "Select shots in the results or the browser, or mark a range in the player, and press C."
+  : "The library’s owner collects clips here.";
 
 const view = part("collections-view");
 const name = byId("collection-name", HTMLInputElement);

@@ -49,7 +49,7 @@ function item({ id, present, source, start, shot, thumbnail, usable }) {
     : make("div", { ...shown, role: "img" }, ...picture);
   const onclick = () => editor.change({ forget: [id] });
   const withdraw = make("button", { type: "button", title: "Withdraw", onclick }, icon("trash"));
-  const actions = make("div", { class: "actions" }, withdraw);
+  const actions = make("div", { class: "actions", "data-needs": "owner" }, withdraw);
   return make("li", { class: `card ${present ? "yes" : "no"}` }, frame, actions);
 }
 

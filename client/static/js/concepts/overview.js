@@ -1,5 +1,6 @@
 // Every concept by group, each leading to a search.
 
+import { may } from "../allowed.js";
 import { byId, fill, icon, make, part } from "../dom.js";
 import { count } from "../format.js";
 import { pageOf, searchBy, taughtIn } from "./api.js";
@@ -23,7 +24,7 @@ export function showOverview(current) {
     return links.length > 0 && section(title, make("ul", { class: "concept-names" }, ...links));
   });
   const taught = tiles.length ? make("ul", { class: "concept-tiles" }, ...tiles) : invitation();
-  const shown = tiles.length > 0 || !wanted || !concepts.length;
+  const shown = tiles.length > 0 || (may("owner") && (!wanted || !concepts.length));
   fill(part("concept-groups"), shown && section("Taught", taught), ...sections);
 }
 

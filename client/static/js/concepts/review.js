@@ -1,6 +1,7 @@
 // The best and the most doubtful shots, to confirm or reject.
 
 import { here, leavePlayer, play } from "../address.js";
+import { may } from "../allowed.js";
 import { card } from "../card.js";
 import { icon, make, part } from "../dom.js";
 import { declareKeys } from "../keymap.js";
@@ -68,8 +69,8 @@ function candidate(shot) {
     { class: "verdicts" },
     make("span", { class: "confidence time", title: "Confidence" }),
     heard && button("Listen", "speaker", "", () => play(playable(shot))),
-    button("Confirm", "check", "yes", () => judge([element], true)),
-    button("Reject", "close", "no", () => judge([element], false)),
+    may("owner") && button("Confirm", "check", "yes", () => judge([element], true)),
+    may("owner") && button("Reject", "close", "no", () => judge([element], false)),
   );
   // Words would make the rows uneven.
   element.querySelector(".said")?.remove();
@@ -109,7 +110,7 @@ for (const [key, verb] of [
   const [keys, present] = [[key], key === "y"];
   const run = () => judge(inFocus(), present);
   declareKeys("Teaching a concept", page, [
-    { keys, label: `${verb} the shot`, run, when: () => inFocus().length },
+    { keys, label: `${verb} the shot`, needs: "owner", run, when: () => inFocus().length },
   ]);
   const runAndLeave = () => {
     judge(inPlayer(), present);
@@ -119,6 +120,7 @@ for (const [key, verb] of [
     {
       keys,
       label: `${verb} the shot in the player`,
+      needs: "owner",
       run: runAndLeave,
       when: () => inPlayer().length,
     },

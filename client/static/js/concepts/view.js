@@ -115,7 +115,13 @@ part("concept-new").addEventListener("click", () => teachWith([]));
 part("concept-undo").addEventListener("click", () => editor?.undo());
 part("concept-delete").addEventListener("click", () => editor?.delete());
 declareKeys("Teaching a concept", part("concept-page"), [
-  { keys: ["Ctrl+z"], label: "Undo", run: () => editor?.undo(), when: () => editor?.canUndo },
+  {
+    keys: ["Ctrl+z"],
+    label: "Undo",
+    needs: "owner",
+    run: () => editor?.undo(),
+    when: () => editor?.canUndo,
+  },
 ]);
 
 // A failure here leaves the old list, and the change that caused it has said its own piece.

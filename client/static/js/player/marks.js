@@ -82,12 +82,25 @@ part("mark-out").addEventListener("click", () => mark("end"));
 part("marked").addEventListener("click", clearMarks);
 part("player-collect").addEventListener("click", ({ shiftKey }) => collectRange(shiftKey));
 
-declarePlayerKeys([
-  { keys: ["i"], label: "Mark in", run: () => mark("start") },
-  { keys: ["o"], label: "Mark out", run: () => mark("end") },
-  { keys: ["I"], label: "Go to the in point", run: () => goToMark("start") },
-  { keys: ["O"], label: "Go to the out point", run: () => goToMark("end") },
-  { keys: ["x"], label: "Clear the marks", run: clearMarks },
-  { keys: ["c"], label: "Collect the marked range, or the shot", run: () => collectRange(false) },
-  { keys: ["C"], label: "Collect, choosing the collection", run: () => collectRange(true) },
-]);
+declarePlayerKeys(
+  [
+    { keys: ["i"], label: "Mark in", run: () => mark("start") },
+    { keys: ["o"], label: "Mark out", run: () => mark("end") },
+    { keys: ["I"], label: "Go to the in point", run: () => goToMark("start") },
+    { keys: ["O"], label: "Go to the out point", run: () => goToMark("end") },
+    { keys: ["x"], label: "Clear the marks", run: clearMarks },
+    {
+      keys: ["c"],
+      label: "Collect the marked range, or the shot",
+      needs: "owner",
+      run: () => collectRange(false),
+    },
+    {
+      keys: ["C"],
+      label: "Collect, choosing the collection",
+      needs: "owner",
+      run: () => collectRange(true),
+    },
+  ],
+  "library",
+);

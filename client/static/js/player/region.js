@@ -1,5 +1,6 @@
 // Searching with the frame on show, or with a region that is drawn on it.
 
+import { may } from "../allowed.js";
 import { byId, causeOf, part } from "../dom.js";
 import { clamp } from "../format.js";
 import { addUpload } from "../search/form.js";
@@ -104,7 +105,7 @@ function between(from, to) {
 
 stage.addEventListener("pointerdown", (from) => {
   const onButton = from.target instanceof Element && from.target.closest("button");
-  if (from.button || onButton || !pictureShape()) return;
+  if (!may("uploads") || from.button || onButton || !pictureShape()) return;
   const drag = new AbortController();
   const options = { signal: drag.signal };
   const follow = (/** @type {PointerEvent} */ to) => {
@@ -133,10 +134,13 @@ part("region-cancel").addEventListener("click", clearRegion);
 const when = (/** @type {Element} */ target) => area.contains(target);
 const shifted = Object.keys(ARROWS).map((key) => `Shift+${key}`);
 
-declarePlayerKeys([
-  { keys: ["f"], label: "Search with this frame", run: search },
-  { keys: ["r"], label: "Choose a region to search with", run: begin },
-  { keys: Object.keys(ARROWS), label: "Move the region", run: adjust, when },
-  { keys: shifted, label: "Resize the region", run: adjust, when },
-  { keys: ["Escape"], label: "Drop the region", run: clearRegion, when: () => region },
-]);
+declarePlayerKeys(
+  [
+    { keys: ["f"], label: "Search with this frame", run: search },
+    { keys: ["r"], label: "Choose a region to search with", run: begin },
+    { keys: Object.keys(ARROWS), label: "Move the region", run: adjust, when },
+    { keys: shifted, label: "Resize the region", run: adjust, when },
+    { keys: ["Escape"], label: "Drop the region", run: clearRegion, when: () => region },
+  ],
+  "uploads",
+);

@@ -1,6 +1,7 @@
 // The player, which lies over any view: ?play=812&at=61.9&until=64&track=1.0
 
-import { browseAddress, go, here, leavePlayer } from "../address.js";
+import { browseAddress, go, here, leavePlayer, videoLink } from "../address.js";
+import { may } from "../allowed.js";
 import { fileUrl, getFileType, getSegments, getShot, getTimeline, rememberShot } from "../api.js";
 import { byId, causeOf, failure, fill, make, part } from "../dom.js";
 import { indexAt } from "../format.js";
@@ -61,7 +62,8 @@ async function open(own, given) {
   const [time, track] = [seconds(given.get("at")) ?? shot.start, given.get("track")];
   const until = seconds(given.get("until"));
   name.textContent = still.alt = video.name;
-  name.href = `/video?id=${video.id}`;
+  const page = videoLink(video.id);
+  if (page) Object.assign(name, { href: page, title: "Open the video’s page" });
   dialog.dataset.kind = video.kind;
   showShot(own, shot);
   resetTransport(video, until ? time : shot.start, until ?? shot.end, time);
@@ -93,7 +95,8 @@ function showStill(own, video, type) {
 
 /** @param {Showing} own @param {PlacedShot} shot @param {string | null} track */
 async function loadDetails(own, { video, match }, track) {
-  const [{ shots }, segments] = await Promise.all([getTimeline(video), getSegments(video)]);
+  const said = may("transcript") ? getSegments(video) : [];
+  const [{ shots }, segments] = await Promise.all([getTimeline(video), said]);
   if (own !== current()) return;
   own.shots = shots;
   stepThrough(shots);
@@ -174,6 +177,8 @@ microphones.addEventListener("change", () => {
   playback?.load(playback.time, microphones.value, !element.paused);
 });
 
+dialog.classList.toggle("wordless", !may("transcript"));
+part("player-browse").classList.toggle("primary", !may("answers"));
 part("player-close").addEventListener("click", () => dialog.close());
 dialog.addEventListener("close", () => current() && !dialog.open && leavePlayer());
 dialog.addEventListener("pointerdown", ({ target }) => target === dialog && dialog.close());

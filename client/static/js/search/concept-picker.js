@@ -89,7 +89,7 @@ function row(name) {
     make("span", {}, label),
     make(
       "div",
-      { class: "segments strictly" },
+      { class: "segments strictly", "data-needs": "filters" },
       make("label", { title: "Strictly: leave the others out" }, strict, icon("filter")),
     ),
     make("div", { class: "segments" }, ...options),

@@ -1,6 +1,6 @@
 // The panel's first tab: picture, words, examples and marked shots.
 
-import { getUpload } from "../api.js";
+import { getShots, getUpload } from "../api.js";
 import { byId, icon, make, part, refill } from "../dom.js";
 import { capital } from "../format.js";
 import { tell } from "../toast.js";
@@ -40,12 +40,13 @@ const removeButton = (title, remove) =>
   make("button", { type: "button", title, onclick: () => edit(remove) }, icon("close"));
 
 /** @param {Example} example @param {number} n @param {Element} frame */
-function exampleItem({ upload, features }, n, frame) {
+function exampleItem({ shot, upload, features }, n, frame) {
   const boxes = FEATURES.map((value) =>
     make("input", { type: "checkbox", value, checked: features.includes(value) }),
   );
-  const motion = boxes[FEATURES.indexOf("motion")];
+  const motion = boxes.find(({ value }) => value === "motion");
   const allowMotion = (/** @type {boolean} */ allowed) => {
+    if (!motion) return;
     motion.disabled = !allowed && !motion.checked;
     motion.title = allowed ? "" : "An image has no motion";
   };
@@ -53,6 +54,11 @@ function exampleItem({ upload, features }, n, frame) {
     getUpload(upload).then(
       ({ kind }) => allowMotion(kind === "clip"),
       () => allowMotion(false),
+    );
+  if (shot)
+    getShots([shot]).then(
+      ([found]) => allowMotion(found?.video.kind === "video"),
+      () => {},
     );
   const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => {
     const chosen = boxes.filter((box) => box.checked).map((box) => box.value);

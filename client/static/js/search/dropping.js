@@ -1,5 +1,6 @@
 // Examples from outside: files that are dropped, pasted or chosen.
 
+import { may } from "../allowed.js";
 import { byId, causeOf, fill, icon, make, part, topDialog } from "../dom.js";
 import { tell } from "../toast.js";
 import { uploadFile } from "../uploads.js";
@@ -45,6 +46,7 @@ function showRefusal(note, message) {
 
 /** Other views have their own uses for files. @param {DataTransfer | null} data */
 const isForSearch = (data) =>
+  may("uploads") &&
   data?.types.includes("Files") &&
   !topDialog() &&
   (["/", "/browse"].includes(location.pathname) || part("text").matches(":focus"));

@@ -1,5 +1,6 @@
 // The search box, and what any view can add to the search last made.
 
+import { may } from "../allowed.js";
 import { rememberShot, rememberUpload } from "../api.js";
 import { byId, part } from "../dom.js";
 import { count } from "../format.js";
@@ -109,6 +110,9 @@ onDraft(() => {
   const { text } = draft().steps[0];
   if (box.value.trim() !== text.trim()) box.value = text;
 });
+
+if (!may("picture")) box.placeholder = "Type words that are said";
+else if (!may("words")) box.placeholder = "Describe what is seen";
 
 box.addEventListener("focus", () => activate(0));
 

@@ -169,7 +169,13 @@ declareOrder(list, () => run?.entries.flatMap(shotsOf) ?? []);
 
 const when = () => grid.focused >= 0;
 declareKeys("Search", part("search"), [
-  { keys: ["o"], label: "Open or close the folded shots", run: toggleFocusedFold, when },
+  {
+    keys: ["o"],
+    label: "Open or close the folded shots",
+    needs: "folding",
+    run: toggleFocusedFold,
+    when,
+  },
   {
     keys: ["PageUp", "PageDown"],
     label: "A screen up or down",

@@ -1,5 +1,6 @@
 // What stands in place of the results, or above them.
 
+import { may } from "../allowed.js";
 import { fill, icon, make, notice, part } from "../dom.js";
 import { holdings, workList } from "../status.js";
 import { addressOf } from "./encoding.js";
@@ -15,7 +16,7 @@ export function showNotice(run, library) {
   const asked = run.steps.length > 0;
   const nothingYet = library?.shots === 0 && !run.entries.length;
   const untouched = run.address.href === addressOf({ ...run.query, steps: [blankStep()] }).href;
-  part("welcome").hidden = !untouched || nothingYet || !library;
+  part("welcome").hidden = !untouched || nothingYet || (!library && may("library"));
   part("welcome-library").textContent = library ? holdings(library) : "";
   part("results").hidden = nothingYet;
   // The results of the search before are still there, under whatever stood above them.
@@ -46,8 +47,9 @@ function emptyLibrary(status, asked) {
 /** @param {Run} run @param {Status} [library] */
 function remark({ steps, first, query }, library) {
   if (!steps.length) {
-    const advice =
-      "Type in the search box, or add a concept or an example. Filters only narrow a search.";
+    const advice = may("box filters")
+      ? "Type in the search box, or add a concept or an example. Filters only narrow a search."
+      : "Use Refine to build a search.";
     return notice("search", "Say what to find", advice);
   }
   if (first && !first.hits.length) return notice("search", "Nothing found", advice(query, library));
@@ -60,5 +62,6 @@ function advice({ steps }, library) {
     return "Indexing is still under way; results will appear here as they are found.";
   if (steps.filter(asks).length > 1) return "Allow more time between the steps, or remove one.";
   if (steps.some(isFiltered)) return "Remove a filter above, or try other words.";
+  if (!may("picture")) return "Take a part out of the search, or try another.";
   return "Try fewer or other words, or describe the picture in the search box.";
 }

@@ -1,5 +1,6 @@
 // The Refine panel, which edits one step of the search. Each of its tabs has a module.
 
+import { isOffered, may } from "../allowed.js";
 import { byId, fill, make, part } from "../dom.js";
 import { drawConcepts } from "./concept-picker.js";
 import { drawDescription } from "./description.js";
@@ -19,7 +20,7 @@ const TABS = {
 const [panel, toggle, stepChoice] = [part("refine"), part("refine-toggle"), part("refine-step")];
 const form = byId("refine-form", HTMLFormElement);
 /** @type {Tab} */
-let shown = "describe";
+let shown = may("describing") ? "describe" : "concepts";
 
 function draw() {
   if (panel.hidden) return;
@@ -51,12 +52,20 @@ function setOpen(open) {
   draw();
 }
 
-/** @param {Tab} tab @param {number} step @param {string} [name] Of the field that takes the focus. */
-export function refine(tab, step, name) {
+/** The focus stays where it is. @param {Tab} tab */
+export function reveal(tab, step = 0) {
   shown = tab;
   activate(step);
   setOpen(true);
-  const field = part(`refine-${tab}`).querySelector(name ? `[name="${name}"]` : "input:enabled");
+}
+
+/** @param {Tab} tab @param {number} step @param {string} [name] Of the field that takes the focus. */
+export function refine(tab, step, name) {
+  reveal(tab, step);
+  const fields = part(`refine-${tab}`).querySelectorAll(
+    name ? `[name="${name}"]` : "input:enabled",
+  );
+  const field = [...fields].find(isOffered);
   if (field instanceof HTMLElement) field.focus();
 }
 

@@ -1,7 +1,9 @@
 // A search as the page holds it, and as the REST API takes it.
 
-export const FEATURES = ["meaning", "colour", "edges", "motion"];
-export const USUAL_FEATURES = ["meaning", "colour", "edges"];
+import { may } from "../allowed.js";
+
+export const FEATURES = ["meaning", "colour", "edges", "motion"].filter(may);
+export const USUAL_FEATURES = FEATURES.filter((name) => name !== "motion" || !may("visual"));
 
 /** What a step holds as one string, with the defaults. A range is "min..max". */
 export const PLAIN = {
@@ -52,7 +54,13 @@ export function requestOf(query) {
   const { steps, fusion, group_by, fold } = query;
   const [first, ...later] = askedSteps(query).map((n) => steps[n]);
   const then = later.map((step) => ({ ...questionOf(step, fusion), within: number(step.within) }));
-  return { ...questionOf(first, fusion), ...withoutBlanks({ then }), fusion, group_by, fold };
+  return {
+    ...questionOf(first, fusion),
+    ...withoutBlanks({ then }),
+    fusion,
+    group_by,
+    fold: fold && may("folding"),
+  };
 }
 
 /** @param {Step} step @param {string} fusion */
@@ -60,10 +68,10 @@ function questionOf(step, fusion) {
   const { text, picture, words, words_in, examples } = step;
   // Strict concepts rank only where nothing else does.
   const ranking = [...step.concepts].filter(([, { strict }]) => !strict || !ranksByItself(step));
+  // Without descriptions, the search box is for words.
+  const typed = may("picture") ? { text, picture, words } : { words: text };
   return withoutBlanks({
-    text,
-    picture,
-    words,
+    ...typed,
     words_in: words_in === PLAIN.words_in ? "" : words_in,
     examples,
     concepts: conceptsOf(ranking),

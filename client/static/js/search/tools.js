@@ -67,7 +67,12 @@ declareKeys("Search", part("search"), [
     when: (target) => target.closest("#refine"),
     typing: true,
   },
-  { keys: ["n"], label: "Add a next step", run: addStep },
-  { keys: ["H"], label: "Hide all results seen so far", run: () => hideSeen(shotsSeen()) },
-  { keys: ["D"], label: "Export the results", run: offerExports },
+  { keys: ["n"], label: "Add a next step", needs: "sequences", run: addStep },
+  {
+    keys: ["H"],
+    label: "Hide all results seen so far",
+    needs: "filters",
+    run: () => hideSeen(shotsSeen()),
+  },
+  { keys: ["D"], label: "Export the results", needs: "library", run: offerExports },
 ]);

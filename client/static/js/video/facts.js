@@ -47,7 +47,7 @@ export function stageList({ video, paused, finished, stages }) {
       make("dd", { class: state }, cause ? `${said}: ${cause}` : said),
     ];
   });
-  const again = { type: "button", onclick: () => attempt(retry(video)) };
+  const again = { type: "button", "data-needs": "owner", onclick: () => attempt(retry(video)) };
   return make(
     "div",
     { class: "video-stages" },

@@ -16,6 +16,7 @@ const pencil = make(
   {
     type: "button",
     class: "quiet square",
+    "data-needs": "owner",
     title: "Correct this line (E)",
     "aria-label": "Correct this line",
   },
@@ -147,6 +148,7 @@ declareKeys("A video’s transcript", part("video-view"), [
   {
     keys: ["e", "F2"],
     label: "Correct the line; Enter saves, Esc cancels",
+    needs: "owner",
     run: ({ target }) => edit(placeOf(target)),
     when: onLine,
   },

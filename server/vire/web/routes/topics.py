@@ -1,11 +1,11 @@
 """Sets of topics."""
 
-from pathlib import Path as File
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
 
 import anyio
-from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
@@ -22,17 +22,17 @@ from vire.studies.topics_finding import find_in_library, supply_file
 from vire.web.bodies import file_body, whole_body
 from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
 from vire.web.conversion import Convert
+from vire.web.routes import topic_clips
 from vire.web.routes.collections import Name, Naming
+from vire.web.routes.topic_clips import Number
 from vire.web.routes.uploads import analyse_body
 from vire.web.topic_media import MEDIA, example_media, target_media
 
-router = APIRouter(prefix="/topic-sets", tags=["topics"])
+_sets = APIRouter(prefix="/topic-sets", tags=["topics"])
 
 _LARGEST_TOPIC_FILE = 32 << 20
 _TOPIC = "/{set_id}/topics/{topic_id}"
 _EXAMPLE_FILE = file_body("An image or a clip, of up to 1 GiB.")
-
-Number = Annotated[int, Path(ge=0, lt=MOST_EXAMPLES)]
 
 
 class TopicSets(BaseModel):
@@ -87,19 +87,19 @@ Describer = Annotated[_Describer, Depends()]
 StoredTopic = Annotated[Topic, Depends(_topic)]
 
 
-@router.get("", dependencies=NO_PARAMETERS)
+@_sets.get("", dependencies=NO_PARAMETERS)
 def all_topic_sets(library: OpenLibrary) -> TopicSets:
     with library.database.read() as connection:
         return TopicSets(sets=stored.list_sets(connection))
 
 
-@router.post("", status_code=201, dependencies=NO_PARAMETERS)
+@_sets.post("", status_code=201, dependencies=NO_PARAMETERS)
 def create_topic_set(naming: Naming, describe: Describer) -> WholeSet:
     with describe.database.write() as connection:
         return describe.whole(connection, stored.create_set(connection, naming.name))
 
 
-@router.post("/import", openapi_extra=file_body("TRECVID XML, CSV, plain lines or our JSON."))
+@_sets.post("/import", openapi_extra=file_body("TRECVID XML, CSV, plain lines or our JSON."))
 async def import_topic_file(
     asked: Annotated[Import, Query()], request: Request, describe: Describer
 ) -> Sought:
@@ -115,27 +115,27 @@ async def import_topic_file(
     return await anyio.to_thread.run_sync(add)
 
 
-@router.get("/{set_id}", dependencies=NO_PARAMETERS)
+@_sets.get("/{set_id}", dependencies=NO_PARAMETERS)
 def one_topic_set(set_id: PathId, describe: Describer) -> WholeSet:
     with describe.database.read() as connection:
         return describe.whole(connection, set_id)
 
 
-@router.patch("/{set_id}", dependencies=NO_PARAMETERS)
+@_sets.patch("/{set_id}", dependencies=NO_PARAMETERS)
 def rename_topic_set(set_id: PathId, naming: Naming, library: OpenLibrary) -> TopicSet:
     with library.database.write() as connection:
         stored.rename_set(connection, set_id, naming.name)
         return stored.get_set(connection, set_id)
 
 
-@router.delete("/{set_id}", status_code=204, dependencies=NO_PARAMETERS)
+@_sets.delete("/{set_id}", status_code=204, dependencies=NO_PARAMETERS)
 def delete_topic_set(set_id: PathId, library: OpenLibrary) -> None:
     """Studies keep their own copies of its topics."""
     with library.database.write() as connection:
         stored.delete_set(connection, set_id)
 
 
-@router.get("/{set_id}/export", response_class=Response)
+@_sets.get("/{set_id}/export", response_class=Response)
 def export_topic_set(
     set_id: PathId, asked: Annotated[Export, Query()], library: OpenLibrary
 ) -> Response:
@@ -146,7 +146,7 @@ def export_topic_set(
     return Response(write_topics(topics, asked.format), 200, headers, MEDIA_TYPES[asked.format])
 
 
-@router.post("/{set_id}/find", dependencies=NO_PARAMETERS)
+@_sets.post("/{set_id}/find", dependencies=NO_PARAMETERS)
 def find_missing_examples(set_id: PathId, describe: Describer) -> Sought:
     """Look in the library again, by name, for the examples that are missing."""
     with describe.database.write() as connection:
@@ -157,7 +157,7 @@ def find_missing_examples(set_id: PathId, describe: Describer) -> Sought:
         return Sought(**dict(describe.whole(connection, set_id)), not_found=causes)
 
 
-@router.put("/{set_id}/files", status_code=204, openapi_extra=_EXAMPLE_FILE)
+@_sets.put("/{set_id}/files", status_code=204, openapi_extra=_EXAMPLE_FILE)
 async def supply_example_file(
     set_id: PathId, asked: Annotated[NamedFile, Query()], request: Request, library: OpenLibrary
 ) -> None:
@@ -165,13 +165,13 @@ async def supply_example_file(
     await analyse_body(request, lambda f: supply_file(library.database, set_id, asked.name, f))
 
 
-@router.post("/{set_id}/topics", status_code=201, dependencies=NO_PARAMETERS)
+@_sets.post("/{set_id}/topics", status_code=201, dependencies=NO_PARAMETERS)
 def add_topic(set_id: PathId, new: editing.TopicChange, describe: Describer) -> DescribedTopic:
     with describe.database.write() as connection:
         return describe.topic(connection, editing.add_topic(connection, set_id, new))
 
 
-@router.patch(_TOPIC, dependencies=NO_PARAMETERS)
+@_sets.patch(_TOPIC, dependencies=NO_PARAMETERS)
 def change_topic(
     set_id: PathId, topic_id: TopicId, change: editing.TopicChange, describe: Describer
 ) -> DescribedTopic:
@@ -180,13 +180,13 @@ def change_topic(
         return describe.topic(connection, changed)
 
 
-@router.delete(_TOPIC, status_code=204, dependencies=NO_PARAMETERS)
+@_sets.delete(_TOPIC, status_code=204, dependencies=NO_PARAMETERS)
 def delete_topic(set_id: PathId, topic_id: TopicId, library: OpenLibrary) -> None:
     with library.database.write() as connection:
         editing.remove_topic(connection, set_id, topic_id)
 
 
-@router.post(f"{_TOPIC}/examples", dependencies=NO_PARAMETERS)
+@_sets.post(f"{_TOPIC}/examples", dependencies=NO_PARAMETERS)
 def add_topic_examples(
     set_id: PathId, topic_id: TopicId, new: NewExamples, describe: Describer
 ) -> DescribedTopic:
@@ -196,7 +196,7 @@ def add_topic_examples(
         return describe.topic(connection, changed)
 
 
-@router.post(f"{_TOPIC}/examples/file", openapi_extra=_EXAMPLE_FILE)
+@_sets.post(f"{_TOPIC}/examples/file", openapi_extra=_EXAMPLE_FILE)
 async def add_topic_example_file(
     set_id: PathId,
     topic: StoredTopic,
@@ -206,7 +206,7 @@ async def add_topic_example_file(
 ) -> DescribedTopic:
     """An image, or a clip of up to 120 seconds. A small copy is kept for searchers to look at."""
 
-    def add(file: File) -> DescribedTopic:
+    def add(file: Path) -> DescribedTopic:
         example = TopicExample(name=asked.name, upload=upload_for_good(describe.database, file))
         with describe.database.write() as connection:
             changed = editing.add_examples(connection, set_id, topic.id, [example])
@@ -215,7 +215,7 @@ async def add_topic_example_file(
     return await analyse_body(request, add)
 
 
-@router.delete(f"{_TOPIC}/examples/{{number}}", dependencies=NO_PARAMETERS)
+@_sets.delete(f"{_TOPIC}/examples/{{number}}", dependencies=NO_PARAMETERS)
 def remove_topic_example(
     set_id: PathId, topic_id: TopicId, number: Number, describe: Describer
 ) -> DescribedTopic:
@@ -224,16 +224,21 @@ def remove_topic_example(
         return describe.topic(connection, changed)
 
 
-@router.get(f"{_TOPIC}/examples/{{number}}", response_class=Response, responses=MEDIA)
+@_sets.get(f"{_TOPIC}/examples/{{number}}", response_class=Response, responses=MEDIA)
 async def watch_topic_example(
     topic: StoredTopic, number: Number, library: OpenLibrary, convert: Convert
 ) -> Response:
     return await example_media(library.database, convert, topic, number)
 
 
-@router.get(f"{_TOPIC}/target", response_class=Response, responses=MEDIA)
+@_sets.get(f"{_TOPIC}/target", response_class=Response, responses=MEDIA)
 async def watch_topic_target(
     topic: StoredTopic, library: OpenLibrary, convert: Convert
 ) -> Response:
     """As a participant sees it: a clip of its own, which names no source."""
     return await target_media(library.database, convert, topic)
+
+
+router = APIRouter()
+router.include_router(_sets)
+router.include_router(topic_clips.router)

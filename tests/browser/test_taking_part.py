@@ -206,9 +206,9 @@ def test_two_participants_go_through_both_variants_to_the_report(page, another_p
     qrels = "1 0 shotshapes_1 1\n1 0 shotcircle_1 1\n2 0 shotshapes_2 1\n"
     server.api.post(f"{study}/qrels", content=qrels).raise_for_status()
     page.goto(f"{server.url}/report?study={study.rpartition('/')[2]}")
-    rows = page.get_by_role("table", name="Variants").locator("tbody tr")
-    for row, mean in enumerate([(1 / 2 + 1 / 2) / 2, ((1 + 2 / 3) / 2 + 1) / 2]):
-        expect(rows.nth(row).locator("b").first).to_have_text(f"{mean:.3f}")
+    a, b = (1 / 2 + 1 / 2) / 2, ((1 + 2 / 3) / 2 + 1) / 2
+    plot = page.get_by_role("figure", name="MAP").get_by_role("img").first
+    expect(plot).to_have_accessible_name(f"A: {a:.3f}, B: {b:.3f}")
     expect(page.get_by_text("Because")).to_have_count(2)
 
 
@@ -252,7 +252,7 @@ def test_answers_are_given_ordered_and_outlast_the_servers_absence(page, server,
 
     let_pass(server, "P1", 12 * 60)
     expect(page.locator("#task-note")).to_contain_text("The time is up")
-    card_of(page, server.shots("old.avi")[0]["id"]).locator(".frame").press("a")
+    results(page).filter(has_not_text="Answer").first.locator(".frame").press("a")
     expect(items.last).to_contain_text("late")
     finish(page)
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()

@@ -1,11 +1,10 @@
 // A menu of actions that drops from a button.
 
-import { may } from "./allowed.js";
 import { icon, make, topDialog } from "./dom.js";
 import { clamp } from "./format.js";
 import { keyName } from "./key-list.js";
 
-/** @typedef {{label: string, run: () => unknown, icon?: string, key?: string, needs?: string}} MenuItem */
+/** @typedef {{label: string, run: () => unknown, icon?: string, key?: string}} MenuItem */
 
 const MARGIN = 6;
 
@@ -35,8 +34,7 @@ export function openMenu(anchor, label, items) {
     menu.hidePopover();
     if (before instanceof HTMLElement) before.focus({ preventScroll: true });
   };
-  const offered = items.filter((item) => may(item?.needs));
-  menu.append(...offered.map((item) => (item ? entry(item, close) : make("hr"))));
+  menu.append(...items.map((item) => (item ? entry(item, close) : make("hr"))));
   const entries = [...menu.querySelectorAll("button")];
   menu.addEventListener("keydown", (event) => {
     const at = entries.indexOf(/** @type {HTMLButtonElement} */ (event.target));

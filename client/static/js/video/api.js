@@ -1,6 +1,7 @@
+import { may } from "../allowed.js";
 import { get, send, sendFile } from "../api.js";
 
-export const mayEdit = document.body.dataset.role === "owner";
+export const mayEdit = may("owner");
 
 /** @param {number} id @returns {Promise<VideoStages>} */
 export const getStages = (id) => get(`/videos/${id}/stages`);

@@ -1,6 +1,5 @@
 // A video's catalogue fields. Each is saved as it is left, and an emptied one is removed.
 
-import { may } from "../allowed.js";
 import { byId, causeOf, fill, make, part } from "../dom.js";
 import { capital } from "../format.js";
 import { tell } from "../toast.js";
@@ -53,7 +52,7 @@ function addControl(name, value) {
   const isDate = name === "recorded";
   const control = make(
     "textarea",
-    { rows: 1, readonly: !may("owner"), dir: "auto", "aria-describedby": isDate && source.id },
+    { rows: 1, readonly: !mayEdit, dir: "auto", "aria-describedby": isDate && source.id },
     value,
   );
   const id = video;

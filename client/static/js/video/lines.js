@@ -16,7 +16,6 @@ const pencil = make(
   {
     type: "button",
     class: "quiet square",
-    "data-needs": "owner",
     title: "Correct this line (E)",
     "aria-label": "Correct this line",
   },

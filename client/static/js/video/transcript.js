@@ -73,14 +73,8 @@ menu.addEventListener("click", () => {
   const downloads = Object.entries(FORMATS).map(([format, name]) => {
     return { label: `Download as ${name}`, icon: "download", run: () => download(format) };
   });
-  const replace = {
-    needs: "owner",
-    label: "Replace from a file…",
-    icon: "upload",
-    run: () => file.click(),
-  };
+  const replace = { label: "Replace from a file…", icon: "upload", run: () => file.click() };
   const restore = {
-    needs: "owner",
     label: "Bring back the original",
     icon: "undo",
     run: () => restoreOriginal(video.id),

@@ -96,6 +96,8 @@ def test_it_asks_the_running_server(sample_server, tmp_path):
         ([], 1, "say what to find"),
         (["--concept=dragons"], 1, "no concept 'dragons'"),
         (["--query={"], 1, "not valid JSON"),
+        (["a", "--duration=2-10"], 2, "2..10"),
+        (["--example=8:color"], 2, "features"),
         (["a", "--within=3"], 2, "belongs to a --then"),
         (["--example-file=nowhere.png"], 1, "nowhere.png"),
     ],

@@ -43,6 +43,10 @@ def example(argument: str, source: str) -> Fields:
     """`source` names what stands before the features."""
     if match := _WITH_FEATURES.fullmatch(argument):
         return {source: match[1], "features": match[2].split(",")}
+    if source == "shot" and ":" in argument:
+        raise typer.BadParameter(
+            f"in {argument!r}, the features are meaning, colour, edges, motion"
+        )
     return {source: argument}
 
 
@@ -50,6 +54,8 @@ def ends(argument: str | None) -> Fields | None:
     """2..10, 2.. or ..10; a value alone is both ends."""
     if argument is None:
         return None
+    if re.fullmatch(r"[\d.]{1,3}-[\d.]+|\d{4}-\d{4}", argument):
+        raise typer.BadParameter(f"write the range {argument!r} as {argument.replace('-', '..')}")
     lowest, dots, highest = argument.partition("..")
     return {"min": lowest or None, "max": (highest if dots else lowest) or None}
 

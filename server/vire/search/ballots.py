@@ -1,5 +1,6 @@
 """Putting a question to the experts, who work side by side."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -17,6 +18,8 @@ from vire.search.snapshot import Snapshot
 # Beside a description, an example mostly reorders what fits it, and so a useless one does no harm.
 _EXAMPLE_WEIGHT = 0.02
 _EXAMPLE_LIFT = 5.0
+# The weights of meaning, colour and edges together.
+_USUAL_FEATURES = 1.4
 # Each comparison holds 17 bytes a shot until the query is answered.
 _MOST_COMPARED_SHOTS = 200_000_000
 _COMPARISONS_IN_ANY_LIBRARY = 200
@@ -58,8 +61,8 @@ def _weighed(levels: Ballot, factors: Mapping[str, float]) -> Ballot:
 
 
 def _as_example(votes: Sequence[Vote]) -> list[Vote]:
-    """An example counts the same whichever features it is compared by."""
-    total = sum(vote.weight for vote in votes)
+    """Fewer or weaker features count for less, but not by as much as their weights would say."""
+    total = math.sqrt(sum(vote.weight for vote in votes) * _USUAL_FEATURES)
     shares = [(vote, vote.weight / total) for vote in votes]
     return [replace(v, weight=_EXAMPLE_WEIGHT * s, lift=_EXAMPLE_LIFT * s) for v, s in shares]
 

@@ -28,11 +28,15 @@ class Bar:
 
     def height(self, oddity: float, shots: int) -> float:
         odd, size = cues(oddity, shots)
-        return self.base + self.per_oddity * odd + self.per_size * size
+        fitted = self.base + self.per_oddity * odd + self.per_size * size
+        return max(fitted, _LOWEST + _LOWEST_PER_SIZE * size)
 
 
 # From training/good_matches.py. With a network that is not listed, matches are not judged.
 _BARS = {"google/siglip2-base-patch16-224": Bar(-0.1482, 0.3395, 0.0081)}
+# Few words, above all after "a", are never odd, and the fitted bar would let any look-alike pass.
+# Words so general that true matches stay under this are mostly built-in concepts.
+_LOWEST, _LOWEST_PER_SIZE = 0.06, 0.003
 # Past this the bar stays put: a true match scores no higher for being in a larger library.
 _MOST_SHOTS = 3000
 _FEWEST_SHOTS = 50

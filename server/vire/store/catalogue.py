@@ -173,6 +173,8 @@ def _has(name: str, values: Sequence[str]) -> ColumnElement[bool]:
 
 
 def _check_field(connection: Connection, name: str) -> None:
+    if _key(name) == RECORDED:
+        raise VireError("Dates have a filter of their own, `recorded`.")
     if connection.scalar(select(exists().where(_HELD, catalogue.c.folded.has_key(_key(name))))):
         return
     names = select(func.jsonb_object_keys(catalogue.c.fields)).where(_HELD).distinct()

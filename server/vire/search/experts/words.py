@@ -143,7 +143,7 @@ def _as_quotation(
         as_a_whole = rarity_of(snapshot, verbatim) + 0.1 * (len(words) - 2)
         rarity[rows] = np.maximum(rarity[rows], as_a_whole)
     beyond_chance = np.clip(2 * rarity - 1, 0.4, 1) ** 2
-    quoted = np.clip((alike - _CHANCE_LIKENESS) / (1 - _CHANCE_LIKENESS), 0, 1) ** 2
+    quoted = np.clip((alike - _CHANCE_LIKENESS) / (1 - _CHANCE_LIKENESS), 0, 1) ** 2.5
     terms = [clause for clause in clauses if not clause.optional]
     # Where little is spoken, even "building" is rare, and it is always quoted in full.
     if len(terms) == 1 and len(words) <= 2 and describes_pictures(terms[0].word):

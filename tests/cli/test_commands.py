@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -68,3 +70,11 @@ def test_a_library_remembers_its_model_but_not_one_that_does_not_work(vire, data
     assert chosen() == {"VIRE_SPEECH_MODEL": "openai/whisper-base"}
     Vire(VIRE_SPEECH_MODEL="default")("index", tmp_path)
     assert chosen() == {}
+
+
+def test_commands_start_without_decoders_or_learners():
+    commands = ", ".join(f"vire.cli.{name}" for name in ("serve", "search", "index", "status"))
+    script = f"import sys, vire.web.app, {commands}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = {"av", "cv2", "scipy.fft", "scipy.stats", "sklearn", "skimage", "torch", "transformers"}
+    assert heavy.intersection(loaded) == set()

@@ -1,11 +1,16 @@
 """What the camera did in a shot, from its steps."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vire.analysis.camera.tracking import Step
 from vire.analysis.confidence import to_bytes
+
+if TYPE_CHECKING:  # search needs NAMES, but not OpenCV
+    from vire.analysis.camera.tracking import Step
 
 DIRECTIONS = ("pan-left", "pan-right", "tilt-up", "tilt-down", "zoom-in", "zoom-out")
 NAMES = ("camera-still", "camera-pan", "camera-tilt", "camera-zoom", *DIRECTIONS)

@@ -12,9 +12,8 @@ from vire.analysis.shots.sequence import SHORTEST_SHOT, Shot, ShotSequence
 from vire.analysis.shots.stills import StillCuts
 from vire.analysis.shots.transitions import DOUBT, read_run
 
-__all__ = ["LONGEST_WAIT", "SHORTEST_SHOT", "VERSION", "Shot", "ShotDetector"]
+__all__ = ["LONGEST_WAIT", "SHORTEST_SHOT", "Shot", "ShotDetector"]
 
-VERSION = "5"
 LONGEST_WAIT = 6.0
 """Seconds of video until a frame is settled, at three frames a second or more."""
 

@@ -3,7 +3,7 @@
 import numpy as np
 from sqlalchemy import Connection
 
-from vire.analysis.shots import detector
+from vire.analysis.shots.version import VERSION as DETECTOR_VERSION
 from vire.concepts.faces.weights import weights_digest
 from vire.indexing.file_types import should_be_media
 from vire.indexing.identity import GradualDigest
@@ -34,7 +34,7 @@ _REVISION = 1
 def _stamp(_: Surroundings) -> str:
     features = (TIMELINE, COLOUR, EDGES, MOTION, CAMERA, HISTOGRAM, MEANING, FACES)
     versions = (feature.version for feature in features)
-    return ", ".join([str(_REVISION), detector.VERSION, weights_digest(), *versions])
+    return ", ".join([str(_REVISION), DETECTOR_VERSION, weights_digest(), *versions])
 
 
 def _run(task: Task) -> Outcome:

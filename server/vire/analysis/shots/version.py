@@ -1,0 +1,3 @@
+"""Apart from the detector, so that planning does not load OpenCV."""
+
+VERSION = "5"

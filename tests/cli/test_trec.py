@@ -105,6 +105,19 @@ def test_a_file_gives_a_persons_choices(command, tmp_path):
     assert ranked(command("run", "topics/topics.xml", "-c", file))["101"][0] == "shot2_2"
 
 
+def test_a_stored_set_is_run_like_a_file(command, collection):
+    (file := collection[0] / "topics/stored.xml").write_text(TOPICS.replace("Training", "lost"))
+    Vire(VIRE_DATABASE_URL=collection[1])("topics", "import", file)
+    for config, status in (("M6", 0), ("M8", 1)):
+        done = command("run", "--set", "Stored", "-c", config, status=status)
+        assert ranked(done) == ranked(command("run", file, "-c", config, status=status))
+    assert "topic 101 goes without lost.mpg" in done.stderr
+    command("run", status=2)
+    command("run", "topics/topics.xml", "--set", "stored", status=2)
+    with pytest.raises(VireError, match="no topic set named 'other'"):
+        command("run", "--set", "other")
+
+
 def test_what_is_left_out_is_named(command, tmp_path):
     (file := tmp_path / "topics.csv").write_text("id,text,clips\n1,,lost.mp4;talk.mp4\n2,dogs,\n")
     done = command("run", file, "-c", "M7", "--depth=2", status=1)

@@ -69,7 +69,10 @@ def index(
 
 @trec.command()
 def run(
-    topics: Annotated[Path, _file("TRECVID XML, a table, or a topic on each line.")],
+    topics: Annotated[Path | None, _file("TRECVID XML, a table, or a topic on each line.")] = None,
+    topic_set: Annotated[
+        str | None, typer.Option("--set", help="A stored set of topics, in place of a file.")
+    ] = None,
     config: Annotated[
         str, typer.Option("--config", "-c", help="full, M5 to M9, or a YAML file.")
     ] = "full",
@@ -85,12 +88,14 @@ def run(
     force: Force = False,
     library: LibraryOption = None,
 ) -> None:
-    """Search for every topic of a file. Exits with 1 if a topic or an example was left out."""
+    """Search for every topic. Exits with 1 if a topic or an example was left out."""
     from vire.cli.trec_runs import RunFile, run_topics
 
+    if not (source := topics or topic_set) or (topic_set and (topics or examples)):
+        raise typer.BadParameter("give a file of topics, perhaps with --examples, or else --set")
     chosen = form or (SearchForm.ADHOC if _is_xml(output) else SearchForm.LINES)
     target = RunFile(output, force, chosen.value, name or f"vire-{Path(config).stem}", attribute)
-    run_topics(topics, config, examples, folder, depth, target)
+    run_topics(source, config, examples, folder, depth, target)
 
 
 @trec.command()

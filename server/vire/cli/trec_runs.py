@@ -31,6 +31,7 @@ from vire.indexing.file_types import should_be_media
 from vire.search.live import LiveSnapshot
 from vire.search.snapshot import Snapshot
 from vire.store.database import Database
+from vire.studies.batches import batch_of_set
 
 _ATTRIBUTE = re.compile(r"([A-Za-z]\w*)=([^\x00-\x1f]*)", re.ASCII)
 
@@ -76,14 +77,26 @@ class RunFile(Target):
 
 
 def run_topics(
-    file: Path, config: str, examples: Path | None, folder: Path | None, depth: int, target: RunFile
+    source: Path | str,
+    config: str,
+    examples: Path | None,
+    folder: Path | None,
+    depth: int,
+    target: RunFile,
 ) -> None:
-    configuration = configuration_named(config)
-    with naming(file):
-        topics = topic_files.read_topics(file_bytes(file, topic_files.MOST_BYTES))
+    """`source` is a file of topics, or the name of a stored set."""
+    configuration, records = configuration_named(config), []
+    if isinstance(source, Path):
+        with naming(source):
+            records = topic_files.read_topics(file_bytes(source, topic_files.MOST_BYTES))
     with _searching(folder) as (database, bars, snapshot, ranker):
-        finder = ExampleFinder(database, list(filter(None, (examples, file.parent))), bars.report)
-        batch = Batch(configuration, ranker, finder, snapshot.concepts, _note)
+        if isinstance(source, Path):
+            folders = list(filter(None, (examples, source.parent)))
+            topics = list(map(ExampleFinder(database, folders, bars.report).for_batch, records))
+        else:
+            with database.read() as connection:
+                topics = batch_of_set(connection, source)
+        batch = Batch(configuration, ranker, snapshot.concepts, _note)
         answers = _followed(batch.answers(topics, depth), len(topics), bars)
     if not answers:
         raise VireError("No topic could be searched for.")

@@ -1,4 +1,4 @@
-"""Putting each topic of a file to the library."""
+"""Putting each topic in turn to the library."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,8 +12,6 @@ from vire.evaluation.configurations import Choices, Configuration
 from vire.evaluation.qrels import match_topics
 from vire.evaluation.ranking import TakeRanker
 from vire.evaluation.submissions import Answer
-from vire.evaluation.topic_examples import ExampleFinder
-from vire.evaluation.topic_files import ExampleClip, TopicRecord
 from vire.evaluation.topic_wording import concepts_in, subject_of
 from vire.search.query import Example, Question
 from vire.search.vocabulary import Vocabulary
@@ -21,18 +19,25 @@ from vire.search.vocabulary import Vocabulary
 _FIELDS = {"everywhere": "text", "picture": "picture", "words": "words"}
 
 
+@dataclass(frozen=True)
+class BatchTopic:
+    id: str
+    text: str
+    examples: list[tuple[str, Callable[[], Example]]]
+    """Each one's name, and how to get it: that may mean analysing a file."""
+
+
 @dataclass
 class Batch:
     configuration: Configuration
     ranker: TakeRanker
-    finder: ExampleFinder
     vocabulary: Vocabulary
     note: Callable[[str], None]
     """Hears what was chosen for a topic, and what is amiss with it."""
     incomplete: bool = False
     """Whether a topic, or an example, had to be left out."""
 
-    def answers(self, topics: Sequence[TopicRecord], depth: int) -> Iterator[Answer]:
+    def answers(self, topics: Sequence[BatchTopic], depth: int) -> Iterator[Answer]:
         settings = self.configuration
         keys = match_topics([topic.id for topic in topics], settings.topics)
         if strangers := settings.topics.keys() - keys.values():
@@ -48,7 +53,7 @@ class Batch:
             else:
                 yield Answer(topic.id, shots, time.perf_counter() - began)
 
-    def _question(self, topic: TopicRecord, choices: Choices) -> Question:
+    def _question(self, topic: BatchTopic, choices: Choices) -> Question:
         settings, text = self.configuration, choices.text or subject_of(topic.text)
         parts: dict[str, Any] = {
             "examples": self._examples(topic, choices),
@@ -63,23 +68,22 @@ class Batch:
         except ValidationError as error:
             raise VireError(describe_invalid(error.errors())) from error
 
-    def _examples(self, topic: TopicRecord, choices: Choices) -> list[Example]:
-        settings, found = self.configuration, []
-        stated = [*(ExampleClip(image, 0, None) for image in topic.images), *topic.clips]
+    def _examples(self, topic: BatchTopic, choices: Choices) -> list[Example]:
+        settings, stated, found = self.configuration, topic.examples, []
         if settings.examples == "one" and stated:
             if (number := choices.example or 1) > len(stated):
                 raise VireError(f"it has no example number {number}")
             stated = [stated[number - 1]]
-        for each in stated if settings.examples != "none" else ():
+        for name, find in stated if settings.examples != "none" else ():
             try:
-                example = self.finder.find(each)
+                example = find()
             except (VireError, OSError) as error:
-                self._complain(f"topic {topic.id} goes without {each.file}: {error}")
+                self._complain(f"topic {topic.id} goes without {name}: {error}")
             else:
                 found.append(example.model_copy(update={"features": settings.features}))
         return found
 
-    def _concepts(self, topic: TopicRecord, choices: Choices) -> dict[str, int]:
+    def _concepts(self, topic: BatchTopic, choices: Choices) -> dict[str, int]:
         use, chosen = self.configuration.concepts, choices.concepts
         if chosen is None and use in ("paper", "all"):
             names = self.vocabulary.papers if use == "paper" else self.vocabulary.names

@@ -4,15 +4,16 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
 from vire.analysis.fields import caseless
 from vire.errors import VireError
+from vire.evaluation.batch import BatchTopic
 from vire.evaluation.collection import name_key
-from vire.evaluation.topic_files import ExampleClip
+from vire.evaluation.topic_files import ExampleClip, TopicRecord
 from vire.indexing.excerpts import upload_excerpt
 from vire.indexing.file_types import may_be_media
 from vire.indexing.uploading import upload_file
@@ -32,6 +33,10 @@ class ExampleFinder:
 
     def __init__(self, database: Database, folders: Sequence[Path], report: Report) -> None:
         self._database, self._folders, self._report = database, folders, report
+
+    def for_batch(self, topic: TopicRecord) -> BatchTopic:
+        stated = [*(ExampleClip(image, 0, None) for image in topic.images), *topic.clips]
+        return BatchTopic(topic.id, topic.text, [(e.file, partial(self.find, e)) for e in stated])
 
     def find(self, example: ExampleClip) -> Example:
         """An image is a clip without times. A stretch of the library is its shot most in it."""

@@ -170,6 +170,7 @@ def test_xml_states_times_in_each_forms_unit():
         "1\t0\ta\t1\r\n\r\n# a remark\r\n1  0  b  -1",
         "Judgements of 2021\ntopic;iteration;shot;relevance\n1;0;a;1\n;;;\n1;0;b;-1\n",
         '"1","Q0","a","1.0"\n"1","Q0","b","-1"\n',
+        "#topic 0 shot grade\n# 1 0 c 1\n1 0 a 1\n#1 0 d 1\n1 0 b -1\n",
         "query-id\tcorpus-id\tscore\n1\ta\t1\n1\tb\t-1\n",
     ],
 )
@@ -184,6 +185,7 @@ def test_qrels_as_people_save_them(text, encoding):
         ("1 0 a 1", "1 Q0 a 1 2 x\n1 Q0 a 2 1 x", "line 2 lists a for topic 1 a second time"),
         ("1 0 a 1\n1 0 a 0", "1 Q0 a 1 2 x", "line 2 judges a for topic 1 a second time"),
         ("1 0 a yes\n1 0 b 0", "1 Q0 a 1 2 x", "line 1 is not a judgement"),
+        ("#1 0 a 1\n1 0 b 0", "1 Q0 a 1 2 x", "line 1 begins with # but reads like"),
         ("1 0 a 1\n1 0 b", "1 Q0 a 1 2 x", "line 2 has 3 columns"),
         ("1 0 a 1", "1 Q0 a 1 2 x\n1 Q0 b 2 nan x", 'line 2: the score "nan"'),
         ("1 0 a 1", "1 0 a 1", "none of its first lines is a result"),

@@ -30,7 +30,13 @@ def data_rows(text: str, fits: Fits, expected: str) -> Iterator[Row]:
     separator, (first_line, first) = _first_row(text, fits, expected)
     width = len(first)
     for line, cells in _rows(text, separator):
-        if line >= first_line and len(cells) == width:
+        if cells[0][0] == "#":
+            if line < first_line and len(cells) == width and _is_ambiguous(cells, fits):
+                raise VireError(
+                    f"line {line} begins with # but reads like the lines below it; remove the #, "
+                    "or put a space after it to make it a comment"
+                )
+        elif line >= first_line and len(cells) == width:
             yield line, cells
         elif line >= first_line:
             raise VireError(
@@ -38,6 +44,11 @@ def data_rows(text: str, fits: Fits, expected: str) -> Iterator[Row]:
             )
         elif cells[0] == first[0] or (cells[0].isdigit() and len(cells) > 1):
             raise VireError(f"line {line} is not {expected}")
+
+
+def _is_ambiguous(cells: list[str], fits: Fits) -> bool:
+    """Its # may as well be part of a topic's id."""
+    return bool(cells[0][1:2].strip()) and fits(cells)
 
 
 def number(cell: str) -> float | None:
@@ -66,7 +77,8 @@ def _first_row(text: str, fits: Fits, expected: str) -> tuple[str | None, Row]:
     # Spaces come last, as they may follow another separator.
     for separator in (*(s for s in SEPARATORS if s in head and s != "\t"), None, "\t"):
         try:
-            for row in islice(_rows(head, separator), _MOST_ABOVE):
+            rows = (row for row in _rows(head, separator) if row[1][0][0] != "#")
+            for row in islice(rows, _MOST_ABOVE):
                 if fits(row[1]):
                     return separator, row
         except VireError:
@@ -75,9 +87,9 @@ def _first_row(text: str, fits: Fits, expected: str) -> tuple[str | None, Row]:
 
 
 def _rows(text: str, separator: str | None) -> Iterator[Row]:
-    """Without empty rows, empty cells and comments."""
+    """Without empty rows and empty cells."""
     if separator:
         rows = ((line, list(filter(None, cells))) for line, cells in table_rows(text, separator))
     else:
         rows = ((n, line.split()) for n, line in enumerate(text.replace('"', "").splitlines(), 1))
-    return (row for row in rows if row[1] and row[1][0][0] != "#")
+    return (row for row in rows if row[1])

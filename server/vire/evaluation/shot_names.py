@@ -21,7 +21,7 @@ class ShotNames:
 
     def of(self, shot_ids: Sequence[int]) -> dict[int, str]:
         return {
-            shot: name or f"shot{self._labels[video]}_{take + 1}"
+            shot: name or f"shot{self._label(video)}_{take + 1}"
             for shot, ((video, take), name) in takes_of(self._connection, shot_ids).items()
         }
 
@@ -31,6 +31,10 @@ class ShotNames:
             videos = {label: video for video, label in self._labels.items()}
             takes |= {m[0]: (videos[m[1]], int(m[2]) - 1) for m in others if m[1] in videos}
         return takes
+
+    def _label(self, video: int) -> str:
+        """One whose file was overwritten has no name, yet a running study keeps it."""
+        return self._labels.get(video, f"nameless-{video}")
 
     @cached_property
     def _labels(self) -> dict[int, str]:
@@ -48,8 +52,8 @@ class ShotNames:
 
 
 def as_label(name: str) -> str:
-    """Without what would part the columns of a run or of qrels."""
-    return re.sub(r'[\s",;|\x00-\x1f]+', "_", name)
+    """Without what would part the columns of a run or of qrels, or make their line a comment."""
+    return re.sub(r'^#|[\s",;|\x00-\x1f]+', "_", name)
 
 
 def names_of(connection: Connection, shot_ids: Sequence[int]) -> dict[int, str]:

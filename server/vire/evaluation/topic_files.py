@@ -21,8 +21,9 @@ _HEADERS = {
     "clips": "clips clip videoexamples videoexample exampleclips",
 }
 _MOST_ABOVE = 10
-_ID = re.compile(r"[\w.-]*\d[\w.-]*")
-# A spreadsheet may save 101 as 101.0.
+_ID = re.compile(r"[\w.-]*\d[\w.-]*|[\d.,]+[eE]\+\d+")
+# A spreadsheet may save 101 as 101.0, or as 1.01E+02.
+_AS_POWER = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+(\d{1,3})")
 _AS_DECIMAL = re.compile(r"(?<=\d)\.0$")
 _NUMBERED = re.compile(r"(\d{1,9})[.:)]?\s+(\S.*)")
 _CLIP = re.compile(r"(.+\.\w+)(?:\s*[@\s]\s*(\d[\w:.,]*)\s*[-–\s]\s*(\d[\w:.,]*))")
@@ -57,7 +58,7 @@ def read_topics(data: bytes) -> list[TopicRecord]:
         raise VireError("it holds no topics")
     seen = set()
     for topic in topics:
-        topic.id = _AS_DECIMAL.sub("", topic.id)
+        topic.id = _as_typed(topic.id)
         topic.text = " ".join(normalize("NFC", topic.text).replace("\0", " ").split())
         if topic.id in seen:
             raise VireError(f"there are two topics numbered {topic.id}")
@@ -65,6 +66,15 @@ def read_topics(data: bytes) -> list[TopicRecord]:
             raise VireError(f"topic {topic.id} has neither text nor examples")
         seen.add(topic.id)
     return topics
+
+
+def _as_typed(saved: str) -> str:
+    if not (power := _AS_POWER.fullmatch(saved)):
+        return _AS_DECIMAL.sub("", saved)
+    digits, length = power[1] + (power[2] or ""), int(power[3]) + 1
+    if len(digits) < length or digits[length:].strip("0"):
+        raise VireError(f"the id {saved} may have been rounded; save its column as text")
+    return digits[:length]
 
 
 class _TopicParser(HTMLParser):

@@ -5,6 +5,7 @@ from typing import get_args
 import pytest
 
 from tests.studies.judging.conftest import DIGEST
+from vire.store.files import forget_locations, locations_of
 from vire.studies.report.tables import TableName
 
 TOPICS = ["A boat", "A dog", "A tree", "A car"]
@@ -30,6 +31,13 @@ def played(bench):
     bench.play(2, SECOND)
     bench.send(QRELS)
     return bench
+
+
+def test_a_video_that_has_lost_its_file_is_still_reported(played):
+    before = played.report()["variants"]
+    with played.database.write() as connection:
+        forget_locations(connection, locations_of(connection, [played.video])[played.video])
+    assert played.report()["variants"] == before
 
 
 def test_figures_by_topic_variant_and_participant(played):

@@ -1,12 +1,15 @@
 import pytest
 
+from tests.search.conftest import cues
 from tests.studying import TOPICS, fill
 from vire.concepts.taught import teaching
 from vire.concepts.taught.requests import NewConcept
 from vire.errors import VireError
+from vire.indexing.correcting import replace_transcript, restore_transcript
 from vire.indexing.planning import queue_stale
 from vire.indexing.removing import forget, forget_video
 from vire.store import files
+from vire.store.segments import segments_of
 from vire.store.stages import stage_records
 from vire.studies.conducting import create_study, end_study, start_study
 from vire.studies.plan import Plan
@@ -45,6 +48,21 @@ def test_a_running_study_keeps_its_videos(database, tmp_path):
         end_study(connection, study)
     forget_video(database, 1)
     assert videos(database) == []
+
+
+def test_a_running_study_keeps_its_transcripts(database, tmp_path):
+    fill(database, tmp_path)
+    first, second = ([("speech", *cues(said))] for said in ("a gale", "a calm"))
+    replace_transcript(database, 1, first)
+    start(database, folders=[str(tmp_path / "coast")])
+    with pytest.raises(VireError, match="cannot be given another transcript"):
+        replace_transcript(database, 1, second)
+    with pytest.raises(VireError, match="cannot be given another transcript"):
+        restore_transcript(database, 1)
+    replace_transcript(database, 3, second)
+    with database.read() as connection:
+        said = [segments_of(connection, video, ["speech"])[0][1].text for video in (1, 3)]
+    assert said == ["a gale", "a calm"]
 
 
 def test_a_running_study_keeps_the_concepts_that_it_offers(database, tmp_path):

@@ -12,6 +12,8 @@ from tests.studying import TOPICS, Person, Study, client, fill, ok, serving
 from vire.store.database import Database
 from vire.studies.results import attempts_of, responses_of
 
+KEEPER = {"name": "secretname.mp4", "digest": f"{2:016x}", "start": 5.25, "end": 7.75}
+
 
 @pytest.fixture(scope="module")
 def site(new_database, tmp_path_factory):
@@ -123,10 +125,14 @@ def test_an_advisory_limit_marks_late_answers(site):
     assert [answer["late"] for answer in task["answers"]] == [False, True]
     assert task["working"]
     assert attempts(site, study)[0].seconds >= 150
+    ok(person.send("answers/order", shots=[b]))
+    ok(person.send("answers/remove", shots=[a]))
+    changes = [each["detail"] for each in study.log() if "shots" in each["detail"]]
+    assert [each["late"] for each in changes] == [False, True, True, True]
 
 
 def test_a_known_item_is_timed_to_the_right_answer(site):
-    target = {"name": "secretname.mp4", "digest": f"{2:016x}", "start": 5.25, "end": 7.75}
+    target = KEEPER
     topics = [{"id": 7, "text": "The keeper", "target": target}]
     study, shots = Study(site.url, topics=topics, variants=["full"]), site.shots
     person = study.join()
@@ -219,13 +225,19 @@ def test_a_study_keeps_to_its_videos_and_its_plan(site):
     assert "keeps its plan" in refusal.json()["detail"]
 
 
+def test_an_example_without_a_file_is_named_beforehand(site):
+    topics = [{"id": n, "text": "Gulls", "examples": [{"name": "gull.jpg"}][:n]} for n in (0, 1)]
+    preview = ok(client(site.url).post("/studies/preview", json={"name": "A", "topics": topics}))
+    assert preview["remarks"] == ["Topic 1 is shown without gull.jpg: its set has no such file."]
+
+
 def test_actions_are_logged_and_exported(site):
     study, shot = Study(site.url, participants=["=Ada", "Grace"]), site.shots[0][0]
     person, query = study.join(), {"concepts": {"road": 1}}
     person.go_to("topic")
     hits = [hit["shot"] for hit in ok(person.api.post("/search", json=query))["hits"]]
     ok(person.api.get(f"/browse?shot={shot}"))
-    person.api.post("/search", content='{"words": "\\u0000 \\ud800"}')
+    person.api.post("/search", content='{"words": "\\u0000 \\ud800", "limit": 1e999}')
     person.api.get("/videos/1/playback")
     event = {"kind": "pause", "ago": 100, "detail": {"said": "\0é"}}
     ok(person.api.post("/participation/events", json={"events": [event]}))
@@ -240,6 +252,7 @@ def test_actions_are_logged_and_exported(site):
     assert (search["detail"]["query"], search["detail"]["hits"]) == (query, hits)
     assert browse["detail"]["hits"].keys() == set(map(str, site.shots[0]))
     assert "refused" in refused["detail"]
+    assert refused["detail"]["query"]["limit"] == "1e999"
     assert (play["action"], play["detail"]["video"]) == ("play", 1)
     assert search["seconds"] <= browse["seconds"] <= play["seconds"]
 
@@ -314,6 +327,10 @@ def test_ending_keeps_the_work_and_deleting_removes_it(site):
         (
             {"topics": [{"id": 1, "examples": [{"name": "gone.mp4", "digest": "ff"}]}]},
             "Topic 1 uses gone.mp4",
+        ),
+        *(
+            ({"topics": [{"id": 1, "target": KEEPER | times}]}, "target is no stretch of")
+            for times in ({"start": 8, "end": 6}, {"start": 6, "end": 6}, {"start": 50, "end": 60})
         ),
     ],
 )

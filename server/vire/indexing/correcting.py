@@ -10,6 +10,7 @@ from vire.indexing.jobs import defer_ready
 from vire.indexing.stages.words import Words, spoken_words
 from vire.store.database import Database
 from vire.store.generations import lock_video, mark_changed
+from vire.store.holding import refuse_held_videos
 from vire.store.segments import segments_of
 from vire.store.stages import State, repeat_stages, stage_records
 from vire.store.transcripts import (
@@ -21,6 +22,8 @@ from vire.store.transcripts import (
     unshelve,
 )
 from vire.store.videos import Facts, get_video
+
+_CHANGE = "given another transcript"
 
 
 def replace_transcript(
@@ -34,6 +37,7 @@ def replace_transcript(
         old = _by_source(present, present)
         if (given := _by_source(new, present)) == old:
             return
+        refuse_held_videos(connection, [video_id], _CHANGE)
         _check(facts, [segment for _, segment in new])
         if not has_given(connection, video_id):
             _shelve_found(connection, video_id, old)
@@ -50,6 +54,7 @@ def restore_transcript(database: Database, video_id: int) -> None:
         get_video(connection, video_id)
         if not drop_given(connection, video_id):
             return
+        refuse_held_videos(connection, [video_id], _CHANGE)
         shelved = {source: unshelve(connection, video_id, source) for source in SPOKEN}
         for source, segments in shelved.items():
             Words.of(source, segments or []).store(connection, video_id)

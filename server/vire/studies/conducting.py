@@ -10,9 +10,11 @@ from vire.store import participants, studies
 from vire.store.files import absolute_folder, videos_under
 from vire.store.locks import Lock, hold
 from vire.store.participants import StoredParticipant
+from vire.store.videos import StoredVideo
 from vire.studies.course import course_of
 from vire.studies.design import Design, design_of
 from vire.studies.plan import Plan
+from vire.studies.topics import Target
 from vire.studies.topics_shown import videos_by_digest
 
 
@@ -74,6 +76,13 @@ def check_videos(connection: Connection, design: Design, videos: Sequence[int]) 
     for digest, (topic, name) in needed.items():
         if digest not in held or held[digest].id not in inside:
             raise VireError(f"Topic {topic} uses {name}, which is not among the study's videos.")
+    for each in (*design.practice, *design.topics):
+        if each.target and not _can_be_found(each.target, held[each.target.digest]):
+            raise VireError(f"Topic {each.id}'s target is no stretch of {each.target.name}.")
+
+
+def _can_be_found(target: Target, video: StoredVideo) -> bool:
+    return target.is_met_by(video.digest, 0, video.facts.duration)
 
 
 def end_study(connection: Connection, study_id: int) -> None:

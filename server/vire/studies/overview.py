@@ -30,7 +30,7 @@ class Preview(BaseModel):
     minutes: float = Field(description="For one participant who uses all the time.")
     runs: int = Field(description="How often every topic is done under every variant, at least.")
     seats: list[Seat]
-    remarks: list[str] = Field(description="What keeps the design from being fully balanced.")
+    remarks: list[str] = Field(description="What keeps the design from being balanced or whole.")
     obstacle: str | None = Field(description="Why the study could not be started now.")
 
 
@@ -115,6 +115,9 @@ def _remarks(design: Design, least: int, most: int) -> Iterator[str]:
         yield f"A topic is done {least} to {most} times under a variant."
     if len(design.seats[0]) < variants:
         yield "Participants have too few topics to meet every variant."
+    for topic in (*design.practice, *design.topics):
+        if lost := [each.name for each in topic.examples if not (each.upload or each.digest)]:
+            yield f"Topic {topic.id} is shown without {', '.join(lost)}: its set has no such file."
 
 
 def progress_of(connection: Connection, study_id: int) -> list[Progress]:

@@ -80,7 +80,7 @@ class Sitting:
         attempt, seconds = self._attempt()
         answers.add_answers(self.connection, attempt, new, seconds)
         answers.order_answers(self.connection, attempt, held + new)
-        detail: dict[str, Any] = {"shots": new, "late": seconds > self.course.design.limit}
+        detail: dict[str, Any] = {"shots": new, "late": self._is_late}
         if target:
             last = self.answers[-1]
             detail["right"] = target.is_met_by(last.digest, last.start, last.end)
@@ -93,7 +93,7 @@ class Sitting:
         held = self._changeable(step)
         if gone := sorted(set(shots) & set(held)):
             answers.remove_answers(self.connection, self._attempt()[0], gone)
-            self._log("remove", {"shots": gone})
+            self._log("remove", {"shots": gone, "late": self._is_late})
 
     def order(self, step: int, shots: Sequence[int]) -> None:
         """Those named come first. Any others, as from another tab, keep their order after them."""
@@ -101,7 +101,7 @@ class Sitting:
         named = _without(shots, _without(shots, held))
         if (ordered := named + _without(held, named)) != held:
             answers.order_answers(self.connection, self._attempt()[0], ordered)
-            self._log("order", {"shots": ordered})
+            self._log("order", {"shots": ordered, "late": self._is_late})
 
     def reply(self, replies: Mapping[str, Reply | None]) -> None:
         if self.step.stage != "questionnaire":
@@ -127,6 +127,10 @@ class Sitting:
         if self.task_in_hand(step).topic.target:
             raise VireError("Where there is one clip to find, every try stands.")
         return [answer.shot for answer in self.answers]
+
+    @property
+    def _is_late(self) -> bool:
+        return self._attempt()[1] > self.course.design.limit
 
     def _attempt(self) -> tuple[int, float]:
         assert self.who.attempt is not None

@@ -1,6 +1,7 @@
 """Logs a participant's searches, browsing and playback, once the response has left."""
 
 import json
+import math
 import re
 import time
 from contextlib import suppress
@@ -100,5 +101,10 @@ def _told(exchange: _Exchange) -> dict[str, Any]:
 
 def _parsed(body: bytearray) -> Any:
     with suppress(ValueError, RecursionError):
-        return json.loads(body, parse_constant=str)
+        return json.loads(body, parse_constant=str, parse_float=_finite)
     return None
+
+
+def _finite(written: str) -> float | str:
+    """JSON has no infinity, which is how Python reads 1e999."""
+    return number if math.isfinite(number := float(written)) else written

@@ -1,5 +1,6 @@
 import io
 import json
+import wave
 from functools import cache
 from itertools import pairwise
 
@@ -238,3 +239,13 @@ def test_every_sample_format_converts_to_the_frame_that_indexing_saw(data):
         assert around == pytest.approx(times[-len(around) :], abs=1e-4), name
         coarse = [cv2.resize(i, (32, 32), interpolation=cv2.INTER_AREA) for i in (image, expected)]
         assert cv2.absdiff(*coarse).mean() < 5, name
+
+
+@pytest.mark.parametrize("channels", [9, 32])
+def test_a_multitrack_recording_plays_its_first_two_channels(tmp_path, channels):
+    levels = np.array([4000, 8000, *[16000] * (channels - 2)])
+    with wave.open(str(tmp_path / "desk.wav"), "wb") as file:
+        file.setparams((channels, 2, 48_000, 0, "NONE", ""))
+        file.writeframes(np.outer(np.sin(np.arange(48_000) / 20), levels).astype("<i2").tobytes())
+    heard = sound(converted(tmp_path / "desk.wav", 0)[1])[:, 4800:-4800]
+    assert heard.std(axis=1) * 2**15.5 == pytest.approx(levels[:2], rel=0.05)

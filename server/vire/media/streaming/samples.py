@@ -9,6 +9,7 @@ import numpy as np
 RATE = 48_000
 # Containers round timestamps, so samples are counted until the two disagree by more than this.
 _SLACK = RATE // 20
+_MOST_SPEAKERS = 8
 _SILENCE = np.zeros((1024, 2), np.float32)
 
 
@@ -32,8 +33,9 @@ def _placed(
     frames: Iterator[tuple[float, av.AudioFrame]], channel: int | None
 ) -> Iterator[tuple[int, np.ndarray]]:
     position: int | None = None
-    for _, alike in groupby(frames, key=lambda timed: _format(timed[1])):
-        resampler = av.AudioResampler("flt", "stereo" if channel is None else None, RATE)
+    for (_, layout, _), alike in groupby(frames, key=lambda timed: _format(timed[1])):
+        is_mixed = channel is None and not _is_multitrack(layout)
+        resampler = av.AudioResampler("flt", "stereo" if is_mixed else None, RATE)
         for time, frame in alike:
             if position is None or abs(time * RATE - position) > _SLACK:
                 position = round(time * RATE)
@@ -47,10 +49,16 @@ def _format(frame: av.AudioFrame) -> tuple[str, str, int]:
     return frame.format.name, frame.layout.name, frame.sample_rate
 
 
+def _is_multitrack(layout: str) -> bool:
+    """Many channels that name no speakers. FFmpeg cannot mix them; the first two are the mix."""
+    count, _, unit = layout.partition(" ")
+    return unit == "channels" and int(count) > _MOST_SPEAKERS
+
+
 def _stereo(samples: np.ndarray, channel: int | None) -> np.ndarray:
     if channel is not None:
         # Broadcasts switch between stereo and surround, so the channel may be absent for a time.
         present = channel < samples.shape[1]
         samples = samples[:, [channel, channel]] if present else np.zeros((len(samples), 2))
     # Floating-point formats can hold values that the encoder refuses.
-    return np.nan_to_num(samples).clip(-1, 1).astype(np.float32, order="C")
+    return np.nan_to_num(samples[:, :2]).clip(-1, 1).astype(np.float32, order="C")

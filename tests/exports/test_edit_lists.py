@@ -174,3 +174,19 @@ def test_a_videos_scenes_are_an_edit_list_too(room):
     track = read_back(room, "otio", video=room.videos[TAKE_1]).tracks[0]
     assert [length for _, length in spans(track)] == [100, 50, 50]
     assert [clip.markers[0].name for clip in track] == ["Scene 1", "Scene 2", "Scene 3"]
+
+
+def test_footage_that_an_editor_may_count_otherwise_is_named(room, tmp_path):
+    steady = [40 * n for n in range(FRAMES)]
+    timings = {
+        "steady.mkv": steady,
+        "steady.mp4": steady,
+        # One frame is lost, which hardly changes the mean rate.
+        "dropped.mp4": [time + 40 * (time > 4000) for time in steady],
+        "uneven.mkv": [time + 40 * (time > 400) for time in steady],
+        "late.mp4": [time + 1000 for time in steady],
+    }
+    files = [room.enter(write_tape(tmp_path / name, times=t)) for name, t in timings.items()]
+    room.export("xml", shots=[room.shots[file.name][1] for file in files])
+    assert room.notices.startswith("The frame rate of dropped.mp4, uneven.mkv varies")
+    assert "The picture of late.mp4 begins after a blank" in room.notices

@@ -41,7 +41,14 @@ class Media:
         if gone := timeline.selection.unreachable():
             timeline.tell(f"{named(gone)} cannot be reached, and will need relinking by hand.")
         if varying := [medium for medium in media if self.contents[medium].variable_rate]:
-            timeline.tell(f"The frame rate of {named(varying)} varies; check those cuts.")
+            timeline.tell(
+                f"The frame rate of {named(varying)} varies or is misstated; check those cuts."
+            )
+        if late := [medium for medium in media if self.contents[medium].starts_late]:
+            timeline.tell(
+                f"The picture of {named(late)} begins after a blank. Cuts are counted from its "
+                "first frame, and an editor may count the blank too; check them."
+            )
 
     def labels(self, event: Event) -> Timecodes:
         """Editors take a sound recorder's time stamp for the start timecode."""

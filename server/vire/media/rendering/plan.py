@@ -14,6 +14,7 @@ class Contents:
     """Of each sound stream."""
     sample_rate: int = 48_000
     variable_rate: bool = False
+    starts_late: bool = False
     recorded_at: float = 0.0
     """Seconds from midnight to the first sample, in Broadcast Wave."""
 

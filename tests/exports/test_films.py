@@ -1,3 +1,4 @@
+import io
 import os
 import random
 import zipfile
@@ -7,6 +8,7 @@ import av
 import numpy as np
 import psutil
 import pytest
+from PIL import Image
 
 from tests.browser.numbered import number_in, numbered, write_numbered
 from tests.commands import is_gone, wait_for
@@ -29,6 +31,8 @@ from vire.errors import VireError
 from vire.media.rendering import encoding
 from vire.media.rendering.encoding import carry_out
 from vire.media.rendering.plan import Film, Job, Piece
+from vire.media.streaming.request import Request
+from vire.media.streaming.single import png
 from vire.web.renders import MOST_AT_ONCE, open_renders
 
 TAKE_1, TAKE_2 = "camera_a_take1.mov", "camera_a_take2.mov"
@@ -137,7 +141,32 @@ def test_awkward_sources_are_cut_on_the_frame(room, render, tmp_path):
     assert place_in(9, sound_of(steady[3], 4)[0, :4800]) == 4 * SAMPLES
     assert (sound.suffix, place_in(0, sound_of(sound)[0, 4800:9600])) == (".m4a", 4800)
     room.export("otio", shots=shots)
-    assert room.notices == "The frame rate of varying.mp4 varies; check those cuts."
+    assert room.notices == "The frame rate of varying.mp4 varies or is misstated; check those cuts."
+
+
+@pytest.mark.parametrize("rate", [Fraction(120000, 1001), Fraction(100), Fraction(15)])
+def test_slow_motion_and_slow_footage_keep_their_timecode(room, render, tmp_path, rate):
+    file = room.enter(write_tape(tmp_path / f"at {round(rate)}.mov", rate, "07:00:00:00"))
+    [cut] = render("clips", shots=[room.shots[file.name][3]])
+    seconds, frames = divmod(3 * SHOT, round(rate))
+    with av.open(cut) as container:
+        label = container.streams.video[0].metadata["timecode"]
+    assert [int(part) for part in label.split(":")] == [7, 0, seconds, frames]
+
+
+def test_a_transparent_still_stays_visible(room, render, tmp_path):
+    logo = np.zeros((100, 100, 4), np.uint8)
+    logo[30:70, 30:70] = 200, 0, 0, 255
+    Image.fromarray(logo).save(tmp_path / "logo.png")
+    video = room.videos[room.enter(tmp_path / "logo.png").name]
+    filmed = pictures_of(render("mp4", clips=[{"video": video, "end": 0.2}]))
+    shown = Image.open(io.BytesIO(png(tmp_path / "logo.png", Request("still", 0, 0))))
+    assert len(filmed) == 5
+    for picture in (filmed[-1], np.array(shown)):
+        assert picture[len(picture) // 2, picture.shape[1] // 2] == pytest.approx(
+            (200, 0, 0), abs=4
+        )
+        assert picture[5, picture.shape[1] // 2].min() > 250
 
 
 def test_footage_that_decodes_only_from_its_beginning_is_cut_right(data, tmp_path):

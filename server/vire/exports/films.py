@@ -3,7 +3,6 @@
 from fractions import Fraction
 from pathlib import PurePath
 
-from vire.analysis.timecode import STANDARD_RATES
 from vire.errors import VireError
 from vire.exports.request import RenderExport
 from vire.exports.selection import named
@@ -53,8 +52,8 @@ def _separate(event: Event, number: str, asked: Fraction | None) -> Film:
         return Film(f"{stem}.m4a", [_piece(event, length)], _MILLISECONDS, None, "tracks")
     piece = _piece(event, event.length if asked else event.source_out - event.source_in)
     rate, size = asked or labels.rate, _encodable(source.width, source.height)
-
-    is_counted = source.timecodes and rate == labels.rate and rate in STANDARD_RATES.values()
+    # At a rate such as 12.5, timecode is no clock.
+    is_counted = source.timecodes and rate == labels.rate and rate.denominator in (1, 1001)
     timecode = labels.label(event.source_in) if is_counted else None
     return Film(f"{stem}.mp4", [piece], rate, size, "tracks", timecode)
 

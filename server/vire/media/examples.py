@@ -1,7 +1,6 @@
 """Making a user's image or clip, or a part of a frame, fit to be analysed like library footage."""
 
 import math
-from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -9,16 +8,13 @@ import numpy as np
 from av.container import InputContainer
 
 from vire.media.container import MediaError, NotMedia, largest_picture, open_container
-from vire.media.display import Display
-from vire.media.frame import Scaler
 from vire.media.streaming.request import Request
 from vire.media.streaming.single import frame_at
+from vire.media.transparency import has_alpha, opaque
 
 LONGEST_CLIP = 120
 _MOST_FRAMES = 120 * LONGEST_CLIP
 _MOST_MEGAPIXELS_IN_IMAGE, _MOST_MEGAPIXELS_IN_CLIP = 150, 36
-_LONGEST_SIDE = 4096
-_LIGHT = 170
 
 Box = tuple[float, float, float, float]
 """Left, top, width and height, as shares of the upright picture."""
@@ -35,7 +31,8 @@ def fit_for_analysis(path: Path, spare: Path) -> Path:
             _check_size(stream, is_clip=frames > 1 and not is_image)
             if frames > 1 and not is_image:
                 return path
-            if frames == 1 and not container.streams.audio and not _has_alpha(stream):
+            is_alone = frames == 1 and not container.streams.audio
+            if is_alone and not has_alpha(stream.codec_context.format):
                 return path
     except NotMedia as error:
         raise MediaError(f"it is not an image or a clip ({error})") from None
@@ -87,27 +84,6 @@ def _check_size(stream: av.VideoStream, is_clip: bool) -> None:
         raise MediaError(f"it is damaged, or has far more than {most} megapixels")
     if codec.width * codec.height > most * 1_000_000:
         raise MediaError(f"at {codec.width} × {codec.height}, it has more than {most} megapixels")
-
-
-def _has_alpha(stream: av.VideoStream) -> bool:
-    pixels = stream.codec_context.format
-    return not pixels or pixels.has_palette or any(part.is_alpha for part in pixels.components)
-
-
-def opaque(
-    picture: av.VideoFrame, pixel_aspect: Fraction | None, longest: int = _LONGEST_SIDE
-) -> np.ndarray:
-    """Upright RGB. What is transparent becomes white, or black behind a light drawing."""
-    display = Display.of(picture, pixel_aspect)
-    size = display.stored(display.fitted(longest))
-    image = display.upright(Scaler()(picture, size, "rgba").to_ndarray())
-    colours, alpha = image[..., :3], image[..., 3:]
-    if alpha.min() == 255:
-        return colours
-    cover = alpha / np.float32(255)
-    drawn = colours * cover
-    background = 0 if drawn.mean() > _LIGHT * cover.mean() else 255
-    return (drawn + background * (1 - cover)).round().astype(np.uint8)
 
 
 def _write_ppm(image: np.ndarray, target: Path) -> None:

@@ -129,6 +129,8 @@ class _Writer:
             return 0.0, iter(())
         if stream is None or piece.kind == "sound":
             return 0.0, repeat(_black(size), piece.frames)
+        if piece.kind == "still":
+            return 0.0, pictures.held(piece, size)
         frames = pictures.frames_of(piece, stream)
         zero, shown = pictures.cut(frames, piece, rate, stream.guessed_rate or rate)
         return zero, pictures.fitted(shown, stream.sample_aspect_ratio, size)

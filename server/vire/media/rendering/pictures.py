@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, groupby, repeat
 
 import av
 from av.filter import Graph
@@ -15,6 +15,8 @@ from vire.media.display import Display
 from vire.media.rendering.plan import Piece
 from vire.media.streaming.request import Request
 from vire.media.streaming.seeking import frames_from
+from vire.media.streaming.single import frame_at
+from vire.media.transparency import visible
 
 Timed = tuple[float, av.VideoFrame]
 Step = tuple[str, str | None]
@@ -28,10 +30,15 @@ _TALLEST_STANDARD_DEFINITION = 576
 _HIGH_DYNAMIC_RANGE = (16, 18)
 
 
+def held(still: Piece, size: tuple[int, int]) -> Iterator[av.VideoFrame]:
+    request = Request(still.kind, still.origin, still.duration)
+    picture, pixel_aspect = visible(*frame_at(still.file, request))
+    return fitted(repeat(picture, still.frames), pixel_aspect, size)
+
+
 def frames_of(piece: Piece, stream: av.VideoStream) -> Iterator[Timed]:
     """From the piece's start or a little before, and timed from it."""
-    start = 0.0 if piece.kind == "still" else piece.start
-    request = Request(piece.kind, piece.origin, piece.duration, start)
+    request = Request(piece.kind, piece.origin, piece.duration, piece.start)
     return _progressive(frames_from(piece.file, stream.index, request))
 
 

@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 import cv2
 
 from vire.media.container import MediaError, largest_picture, open_container
-from vire.media.examples import LONGEST_CLIP, opaque
+from vire.media.examples import LONGEST_CLIP
 from vire.media.rendering.encoding import carry_out
 from vire.media.rendering.plan import Film, Job, Piece
 from vire.media.streaming.request import Request
 from vire.media.streaming.single import frame_at
+from vire.media.transparency import opaque
 from vire.media.video import open_video
 
 _LONGEST_SIDE_OF_CLIP, _LONGEST_SIDE_OF_IMAGE = 854, 1280

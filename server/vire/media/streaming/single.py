@@ -13,6 +13,7 @@ from vire.media.container import MediaError, largest_picture, open_container
 from vire.media.streaming.pictures import Shaper
 from vire.media.streaming.request import Request
 from vire.media.streaming.seeking import frames_from, is_stamped, packets_of, seek
+from vire.media.transparency import visible
 
 # Times that were rounded on their way must not fall into the frame before.
 _ROUNDING = 0.0005
@@ -53,7 +54,8 @@ def frame_at(path: Path, request: Request) -> tuple[av.VideoFrame, Fraction | No
 
 
 def png(path: Path, request: Request) -> bytes:
-    picture, pixel_aspect = frame_at(path, request)
+    found = frame_at(path, request)
+    picture, pixel_aspect = visible(*found) if request.kind == "still" else found
     shape = Shaper(picture, pixel_aspect, "rgb24")
     encoder = av.CodecContext.create("png", "w")
     encoder.width, encoder.height, encoder.pix_fmt = shape.width, shape.height, "rgb24"

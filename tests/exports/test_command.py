@@ -1,9 +1,10 @@
 import json
+import signal
 import subprocess
 
 import pytest
 
-from tests.commands import Vire
+from tests.commands import Vire, wait_for
 from tests.cutting_room import SHOT, numbers_of
 
 TAPE = "camera_a_take1.mov"
@@ -38,6 +39,16 @@ def test_piped_hits_become_a_folder_of_clips(room, vire, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["cut"]
     cuts = sorted((tmp_path / "cut").iterdir())
     assert [numbers_of(cut)[0] for cut in cuts] == [2 * SHOT, 0, SHOT]
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="Windows has no such signal")
+def test_closing_the_terminal_leaves_no_half_film(room, vire, tmp_path):
+    made = room.collection(*[{"video": room.videos[TAPE]}] * 500)
+    process = vire.start("export", made, "-o", tmp_path / "long.mp4")
+    wait_for(lambda: list(tmp_path.glob(".*/*.mp4")))
+    process.send_signal(signal.SIGHUP)
+    process.communicate(timeout=60)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_scenes_are_found_by_the_files_path(room, vire):

@@ -1,6 +1,7 @@
 """`vire export`: a collection, a result list or a video's scenes, as a file."""
 
 import json
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -227,6 +228,7 @@ def _save_films(
             check_targets(connection, targets, selection, force)
 
     check()
+    _interrupt_on_hang_up()
     with workshop(place) as folder:
         with rendering(Job(films, folder)) as (shares, _):
             for share in shares:
@@ -236,3 +238,9 @@ def _save_films(
         for film, target in zip(films, targets, strict=True):
             (folder / film.name).replace(target)
     return selection, place
+
+
+def _interrupt_on_hang_up() -> None:
+    """Or closing the terminal would leave half a film in a hidden folder. `nohup` is obeyed."""
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)

@@ -217,6 +217,18 @@ def test_a_file_that_cannot_be_decoded_is_named(room, tmp_path):
     room.call("DELETE", f"/renders/{status['id']}")
 
 
+def test_a_file_that_is_replaced_while_its_render_waits_is_not_cut(room, tmp_path):
+    file = room.enter(write_tape(tmp_path / "replaced.mov", timecode="08:00:00:00"))
+    long = [{"video": room.videos[TAKE_2]}] * 500
+    ahead = [room.call("POST", "/renders", format="mp4", clips=long) for _ in range(MOST_AT_ONCE)]
+    waiting = room.call("POST", "/renders", format="mp4", shots=room.shots[file.name])
+    file.write_bytes((room.folder / TAKE_1).read_bytes())
+    for each in ahead:
+        room.call("DELETE", f"/renders/{each['id']}")
+    assert "replaced.mov cannot be cut: it has changed" in ended(room, waiting)["error"]
+    room.call("DELETE", f"/renders/{waiting['id']}")
+
+
 def test_what_a_killed_server_left_is_cleared_but_not_what_a_live_one_has(tmp_path):
     (tmp_path / "renders-dead.lock").touch()
     (tmp_path / "renders-dead" / "film").mkdir(parents=True)

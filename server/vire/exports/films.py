@@ -65,8 +65,8 @@ def _piece(event: Event, frames: int) -> Piece:
     if medium.source.timecodes:
         # The frame on show at this time is the edit list's, or at a variable rate the shot's own.
         start = max(start, float(event.source_in / event.labels.rate))
-    facts = medium.video.facts
-    return Piece(medium.file, facts.kind, facts.origin, facts.duration, start, event.end, frames)
+    facts, span = medium.video.facts, (start, event.end, frames)
+    return Piece(medium.file, facts.kind, facts.origin, facts.duration, *span, medium.modified)
 
 
 def _encodable(width: int, height: int) -> tuple[int, int]:

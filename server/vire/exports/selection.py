@@ -37,6 +37,8 @@ class Medium:
     """None if it cannot be read now."""
     path: Path | None
     """Where it is or last was, if the reader may know."""
+    modified: int | None = None
+    """The file's time, in nanoseconds."""
 
 
 @dataclass(frozen=True)
@@ -107,12 +109,13 @@ def _scenes(connection: Connection, video: StoredVideo) -> list[StoredClip]:
 def _medium(last_known: ClipSource, video: StoredVideo | None, scope: Scope) -> Medium:
     if video is None:
         return Medium(last_known, None, None, None)
-    source, file = source_of(video), None
-    with suppress(NotFound):
+    source, file, modified = source_of(video), None, None
+    with suppress(NotFound, OSError):
         file = video.file()
+        modified = file.stat().st_mtime_ns
         source = replace(source, name=printable(file.name))
     path = file or next((location.file for location in video.locations), None)
-    return Medium(source, video, file, path if scope.shows("path") else None)
+    return Medium(source, video, file, path if scope.shows("path") else None, modified)
 
 
 def _reachable(selection: Selection) -> Selection:

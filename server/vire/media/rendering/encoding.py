@@ -85,6 +85,8 @@ class _Writer:
     def add(self, piece: Piece) -> Iterator[float]:
         try:
             with open_container(piece.file) as source:
+                if piece.modified not in (None, piece.file.stat().st_mtime_ns):
+                    raise MediaError("it has changed since the export began")
                 zero, shown = self._pictures(piece, source)
                 tracks = self._tracks(source)
         except MediaError as error:

@@ -30,6 +30,8 @@ class Piece:
     end: float
     frames: int
     """Its length in the output."""
+    modified: int | None = None
+    """The file's time, in nanoseconds, when the piece was planned."""
 
 
 @dataclass(frozen=True)

@@ -260,7 +260,9 @@ def test_answers_are_given_ordered_and_outlast_the_servers_absence(page, server,
     assert {"load", "view", "press"} <= seen
 
 
-def test_a_known_item_is_shown_and_nothing_carries_into_the_next_topic(page, server, shots):
+def test_a_known_item_is_shown_and_nothing_carries_into_the_next_topic(
+    page, server, shots, complaints
+):
     topics = [("Find this", [], shots["square"]), ("Anything", [], None)]
     study = start_study(server, topics, variants=["B"], practice=["1"], **{"break": 0})
     begin(page, server, study)
@@ -272,14 +274,16 @@ def test_a_known_item_is_shown_and_nothing_carries_into_the_next_topic(page, ser
     card_of(page, shots["red"]).locator(".frame").press("a")
     expect(card_of(page, shots["red"])).to_contain_text("Tried")
     press(page, "b")
+    assert complaints == []
     page.locator(f"#timeline [data-shot='{shots['square']}'] .frame").press("a")
     expect(page.get_by_role("heading", name="You found it")).to_be_visible()
     click(page, "Go on")
     open_topic(page)
+    # Pictures that were on their way when the right answer closed the topic.
+    complaints[:] = [each for each in complaints if "403" not in each]
     for _ in range(2):
-        page.evaluate("window.old = true")
         page.go_back()
-        until(page, "() => !window.old && !document.querySelector('#task').hidden")
+        expect(page.locator("#welcome")).to_be_visible()
         expect(page).to_have_url(f"{server.url}/")
         expect(page.locator("#text")).to_have_value("")
         expect(page.locator(".card")).to_have_count(0)

@@ -54,6 +54,7 @@ export function drawAnswers() {
     focused.isConnected ? focused.focus() : focusOn(place);
   if (before && held.length > before && place < 0)
     wanted.at(-1)?.scrollIntoView({ block: "nearest" });
+  list.classList.toggle("tries", isKnownItem());
   part("answers-title").textContent = isKnownItem() ? "Tries" : "Answers";
   part("answers-count").textContent = held.length ? count(held.length, "shot") : "";
   part("answers-hint").textContent = hint(held.length);

@@ -1,12 +1,15 @@
 import json
+import struct
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 import pytest
 
 from tests.browser.numbered import write_numbered
 from tests.conftest import DATA
+from tests.cutting_room import write_tape
 from tests.footage import take, texture, write_video
 from vire.media.container import MediaError
 from vire.media.video import open_video
@@ -87,6 +90,31 @@ def test_h264_in_avi_is_timed_in_the_order_shown(tmp_path):
     with open_video(path) as video:
         times = [frame.time for frame in video.frames()]
     assert times == pytest.approx([n / 25 for n in range(50)])
+
+
+@pytest.mark.parametrize("name", ["media-sample.flv", "media-sample_with_srt.mkv"])
+def test_a_rate_that_ffmpeg_doubles_is_taken_from_the_frames(data, name):
+    assert round(read(data / "formats" / name)[0].frame_rate) == 30
+
+
+@pytest.mark.parametrize("in_pairs", [False, True])
+def test_timecode_that_counts_pairs_of_frames_is_given_at_the_pictures_rate(tmp_path, in_pairs):
+    path = write_tape(tmp_path / "a.mov", Fraction(60000, 1001), "01:00:00:40")
+    if in_pairs:
+        track = struct.pack(">IIB", 60000, 1001, 60), struct.pack(">IIB", 60000, 2002, 30)
+        number = struct.pack(">I", 216_040), struct.pack(">I", 108_020)
+        path.write_bytes(path.read_bytes().replace(*track).replace(*number))
+    with open_video(path) as video:
+        assert video.timecode == "01:00:00:40"
+
+
+def test_a_dark_drawing_on_nothing_is_seen_on_white(tmp_path):
+    image = np.zeros((40, 60, 4), np.uint8)
+    image[:, :30, 3] = 255
+    cv2.imwrite(str(tmp_path / "logo.png"), image)
+    with open_video(tmp_path / "logo.png") as video:
+        (frame,) = video.frames()
+    assert frame.grey((2, 1)).tolist() == [[0, 255]]
 
 
 def test_a_file_that_lost_its_index_is_refused(tmp_path):

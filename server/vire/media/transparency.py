@@ -9,6 +9,7 @@ from vire.media.display import Display
 from vire.media.frame import Scaler
 
 _LONGEST_SIDE = 4096
+_GLANCE = (64, 64)
 _LIGHT = 170
 
 
@@ -37,7 +38,11 @@ def visible(
     picture: av.VideoFrame, pixel_aspect: Fraction | None
 ) -> tuple[av.VideoFrame, Fraction | None]:
     """The same two, unless the picture has to be made `opaque`."""
-    if not has_alpha(picture.format):
+    if not has_alpha(picture.format) or _lowest_alpha(picture) == 255:
         return picture, pixel_aspect
     image = np.ascontiguousarray(opaque(picture, pixel_aspect))
     return av.VideoFrame.from_ndarray(image, "rgb24"), None
+
+
+def _lowest_alpha(picture: av.VideoFrame) -> int:
+    return int(Scaler()(picture, _GLANCE, "rgba").to_ndarray()[..., 3].min())

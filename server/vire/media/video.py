@@ -14,8 +14,10 @@ from vire.media.clock import Clock
 from vire.media.container import MediaError, NotMedia, largest_picture, open_container
 from vire.media.display import Display
 from vire.media.frame import Frame, Scaler
+from vire.media.labelling import first_timecode, true_rate
 from vire.media.relay import decode_in_relay, suits_relay
 from vire.media.restamping import in_showing_order
+from vire.media.transparency import visible
 from vire.processes import core_count
 
 # Each decoder thread works one frame ahead. Small frames are soon done, so it takes many to
@@ -36,7 +38,7 @@ def open_video(path: Path) -> Iterator["Video"]:
 
 
 class Video:
-    """`display`, `origin`, `duration` and `damage` are final once `frames()` is exhausted."""
+    """Its display, rate, origin, duration and damage are final once `frames()` is exhausted."""
 
     def __init__(self, container: InputContainer, path: Path, cleanup: ExitStack) -> None:
         self._path = path
@@ -52,6 +54,7 @@ class Video:
         self.frame_rate: Fraction | None = self._stream.guessed_rate if self._stream else None
         self.stated_duration = _stated_duration(container, self._stream)
         """What the header claims: good for a progress bar, and often wrong."""
+        self._is_image = container.format.name.endswith(("_pipe", "image2"))
         self.display = Display(0, 0)
         self.frame_count = 0
         self._damaged_packets = 0
@@ -71,9 +74,7 @@ class Video:
 
     @property
     def timecode(self) -> str | None:
-        """The first frame's source timecode. MOV keeps it on streams, MXF on the file."""
-        tags = [self._container.metadata, *(s.metadata for s in self._container.streams)]
-        return next((tag["timecode"] for tag in tags if "timecode" in tag), None)
+        return first_timecode(self._container, self._path, self.frame_rate)
 
     @property
     def damage(self) -> str | None:
@@ -105,10 +106,19 @@ class Video:
                 None if picture.pts is None else picture.pts * base.numerator / base.denominator
             )
             time = self._clock.tick(timestamp, picture.duration * float(base))
-            yield Frame(self.frame_count, time, picture, self.display, scale)
+            yield Frame(self.frame_count, time, *self._seen(picture), scale)
             self.frame_count += 1
         if not self.frame_count:
             raise MediaError("none of its frames can be decoded")
+        if not skip:
+            self.frame_rate = true_rate(self.frame_rate, self.frame_count, time)
+
+    def _seen(self, picture: av.VideoFrame) -> tuple[av.VideoFrame, Display]:
+        """A transparent image's hidden colours are not what it shows."""
+        if not self._is_image:
+            return picture, self.display
+        flat, _ = visible(picture, self._stream and self._stream.sample_aspect_ratio)
+        return flat, self.display if flat is picture else Display(flat.width, flat.height)
 
     def sound_times(self) -> Iterator[float]:
         """The time of each piece of sound; measures a file that has no picture."""

@@ -110,9 +110,23 @@ def test_a_strict_limit_refuses_late_work(site):
     for path, shot in (("answers", b), ("answers/remove", a), ("answers/order", a)):
         assert person.send(path, shots=[shot]).json() == {"detail": "The topic's time is up."}
     assert person.api.post("/search", json={"concepts": {"road": 1}}).status_code == 403
+    wait_for(lambda: study.log()[-1]["action"] == "search", 10)
+    assert "only while" in study.log()[-1]["detail"]["refused"]
     task = person.screen()["task"]
     assert (task["working"], task["seconds_used"], person.answers()) == (False, 120, [a])
     assert [(each.finished, each.seconds) for each in attempts(site, study)] == [(True, 120)]
+
+
+def test_their_own_answers_keep_their_pictures_when_time_is_up(site):
+    person, (a, b, *_) = Study(site.url, time_limit=1).join(), site.shots[0]
+    with site.database.write() as connection:
+        connection.execute(text("INSERT INTO thumbnails SELECT id, 'jpeg' FROM shots"))
+    person.go_to("topic")
+    ok(person.send("answers", shots=[a]))
+    let_pass(site, 60)
+    [answer] = person.screen()["task"]["answers"]
+    assert person.api.get(site.url + answer["thumbnail"]).content == b"jpeg"
+    assert person.api.get(f"/participation/answers/{b}/thumbnail").status_code == 404
 
 
 def test_an_advisory_limit_marks_late_answers(site):

@@ -40,7 +40,10 @@ class Login:
 def find_login(connection: Connection) -> Login | None:
     now = cast(extract("epoch", func.clock_timestamp()), Double).label("now")
     row = connection.execute(select(logins, now)).first()
-    return Login(**row._asdict() | {"token": row.token and Token(row.token)}) if row else None
+    if not row:
+        return None
+    fields: Json = row._asdict() | {"token": row.token and Token(row.token)}
+    return Login(**fields)
 
 
 def replace_login(connection: Connection, **values: Any) -> None:

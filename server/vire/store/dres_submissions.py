@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, select, update
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from vire.store.generations import among
@@ -94,7 +94,7 @@ def next_to_send(connection: Connection) -> StoredSubmission | None:
 def revision_of(connection: Connection, task: str) -> str:
     """Changes whenever the task's submissions do."""
     each = func.concat(submissions.c.id, submissions.c.state)
-    listed = func.string_agg(each, aggregate_order_by(",", submissions.c.id))
+    listed = func.string_agg(each, aggregate_order_by(literal(","), submissions.c.id))
     digest = select(func.md5(func.coalesce(listed, ""))).where(submissions.c.task == task)
     return connection.execute(digest).scalar_one()
 

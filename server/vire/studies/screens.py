@@ -67,12 +67,15 @@ def screen_of(sitting: Sitting, tag: str) -> Screen:
 
 def _task(sitting: Sitting, task: Task, tag: str) -> ShownTask:
     who, course = sitting.who, sitting.course
+    working = course.is_working(who)
+    # Once the clock has stopped, the library is closed to them.
+    below, version = ("shots", f"?v={tag}") if working else ("participation/answers", "")
     answers = [
         ShownAnswer(
             shot=answer.shot,
             start=answer.start,
             end=answer.end,
-            thumbnail=f"/api/v1/shots/{answer.shot}/thumbnail?v={tag}",
+            thumbnail=f"/api/v1/{below}/{answer.shot}/thumbnail{version}",
             late=answer.seconds > course.design.limit,
         )
         for answer in sitting.answers
@@ -85,7 +88,7 @@ def _task(sitting: Sitting, task: Task, tag: str) -> ShownTask:
         tools=course.tools[task.variant],
         topic=show_topics(sitting.connection, [task.topic], tag)[0] if who.attempt else None,
         seconds_used=course.used(who.elapsed or 0),
-        working=course.is_working(who),
+        working=working,
         solved=who.solved is not None,
         answers=answers,
     )

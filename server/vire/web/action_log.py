@@ -63,7 +63,8 @@ class ActionLog:
 
         await self._app(scope, receiving, sending)
         exchange.took = time.monotonic() - exchange.began
-        await run_in_threadpool(self._log, token, exchange)
+        if "user" in scope and scope["user"].role == "participant":
+            await run_in_threadpool(self._log, token, exchange)
 
     def _log(self, token: str, exchange: _Exchange) -> None:
         detail = exchange.detail | _told(exchange)
@@ -88,6 +89,8 @@ def _told(exchange: _Exchange) -> dict[str, Any]:
     told["milliseconds"] = round(exchange.took * 1000)
     if exchange.status >= 400:
         return told | {"refused": (_parsed(exchange.answer) or {}).get("detail", exchange.status)}
+    if exchange.status != 200:
+        return told
     if exchange.kind == "search":
         results = json.loads(exchange.answer)
         hits = [hit["shot"] for hit in results["hits"][:TOP_HITS]]

@@ -83,9 +83,10 @@ def create_app(
     for routes in _ROUTES:
         app.include_router(routes.router, prefix=API, responses={"4XX": problem})
     add_pages(app)
-    add_studying(app)
     handle_errors(app)
     app.add_middleware(Gate, api=app)
+    # Its log lies outside the gate, so that it also has what the gate refuses.
+    add_studying(app)
     app.add_middleware(CookiesByPort)
     app.add_middleware(Guard, login=exposure.login)
     return app

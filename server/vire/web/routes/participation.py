@@ -4,20 +4,21 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from pydantic import Field, FiniteFloat, StrictInt, model_validator
 
-from vire.errors import VireError
+from vire.errors import NotFound, VireError
 from vire.search.query import Id, Strict
 from vire.store.actions import NewAction, log_actions
+from vire.store.shots import get_thumbnails
 from vire.studies.admission import COOKIE
 from vire.studies.fields import Label, Prose
 from vire.studies.screens import Screen, screen_of
 from vire.studies.sitting import MOST_ANSWERS, Sitting, changing
-from vire.web.context import NO_PARAMETERS, Library, OpenLibrary
+from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, PathId
 
 router = APIRouter(prefix="/participation", tags=["studies"], dependencies=NO_PARAMETERS)
 
@@ -97,6 +98,20 @@ def order_answers(given: Shots, token: Token, library: OpenLibrary) -> Screen:
     """Those named come first, in this order."""
     tried = {"tried": "order", "shots": given.shots}
     return _change(library, token, lambda sitting: sitting.order(given.step, given.shots), tried)
+
+
+@router.get(
+    "/answers/{shot_id}/thumbnail",
+    response_class=Response,
+    responses={200: {"content": {"image/jpeg": {}}}},
+)
+def answer_thumbnail(shot_id: PathId, token: Token, library: OpenLibrary) -> Response:
+    """Of one of their answers to the topic on the screen, even when its time is up."""
+    with library.database.read() as connection:
+        own = [each.shot for each in Sitting(connection, token).answers if each.shot == shot_id]
+        if jpeg := get_thumbnails(connection, own).get(shot_id):
+            return Response(jpeg, media_type="image/jpeg")
+    raise NotFound(f"Your answers have no thumbnail of shot {shot_id}.")
 
 
 @router.patch("/replies")

@@ -22,6 +22,7 @@ const SWITCHES = [
   ...FEATURES,
   ...["picture", "feedback", "concepts", "words", "transcript", "names", "catalogue", "faces"],
   ...["browsing", "sequences", "filters", "weights", "grouping", "folding", "uploads", "fusion"],
+  "screen",
 ];
 /** Each is there if any of its parts is. */
 const WHOLES = {

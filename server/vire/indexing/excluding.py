@@ -17,10 +17,14 @@ from vire.store.folders import (
 
 
 class Exclusions:
-    """Serves the scan of one path. Those above it do not count: it was added in spite of them."""
+    """Serves the scan of one path. Earlier ones above it do not count: it was added despite them.
 
-    def __init__(self, top: Path) -> None:
+    `latest` is the id of the last one that was there when the scan began.
+    """
+
+    def __init__(self, top: Path, latest: int) -> None:
         self._top = top
+        self._latest = latest
         self._stamp: object = None
         self._paths: set[Path] = set()
         self._by_size: dict[int | None, list[Exclusion]] = {}
@@ -32,7 +36,7 @@ class Exclusions:
         self._stamp, self._paths, self._by_size = stamp, set(), defaultdict(list)
         for each in all_exclusions(connection):
             self._by_size[each.size].append(each)
-            if each.path.is_relative_to(self._top):
+            if each.id > self._latest or each.path.is_relative_to(self._top):
                 self._paths.add(each.path)
 
     def cover(self, file: Path) -> bool:

@@ -1,6 +1,7 @@
 """Running a video's stages inside a worker."""
 
 import logging
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,9 +27,25 @@ from vire.store.videos import get_facts
 meter = Meter()
 log = logging.getLogger(__name__)
 
+_in_hand: dict[tuple[int, str], int] = {}
+"""For a video and a queue, the thread that works on them."""
+
 
 def advance(database: Database, worker: int, video_id: int, queue: str) -> None:
-    """Run the video's stages in `queue` for as long as one is ready."""
+    """Run the video's stages in `queue` for as long as one is ready.
+
+    A second thread leaves them to the first. Its claim on a stage that was queued afresh would be
+    just like the first one's, whose outdated result would then be saved.
+    """
+    if _in_hand.setdefault((video_id, queue), threading.get_ident()) != threading.get_ident():
+        return
+    try:
+        _run_ready(database, worker, video_id, queue)
+    finally:
+        del _in_hand[video_id, queue]
+
+
+def _run_ready(database: Database, worker: int, video_id: int, queue: str) -> None:
     while True:
         with _unpaused(database) as connection:
             claim = stages.claim_stage(connection, video_id, queue, worker)

@@ -19,6 +19,7 @@ from vire.store import files
 from vire.store.announcing import announce_changes
 from vire.store.database import Database
 from vire.store.files import Location, Root
+from vire.store.folders import exclusions_stamp
 from vire.store.locks import Lock, hold
 
 SETTLING_SECONDS = 2.0
@@ -45,38 +46,42 @@ class Scan:
     def run(self, paths: Sequence[Path]) -> "Scan":
         if not self.patient:
             bring_back(self.database, paths)
+        with self.database.read() as connection:
+            _, latest_removal = exclusions_stamp(connection)
         listings: dict[Path, dict[Path, Found]] = {}
         for path in paths:
+            removed = Exclusions(path, latest_removal)
             if path.is_dir():
-                self._scan(path, walk(path, own_folders(), self._complain, self.admits))
+                self._scan(path, walk(path, own_folders(), self._complain, self.admits), removed)
                 continue
             # A shell pattern names many files of one folder, which is listed once.
             if path.parent not in listings:
                 found, _ = list_folder(path.parent, self._complain, self.admits)
                 listings[path.parent] = {each.file: each for each in found}
             listed = listings[path.parent].get(path)
-            self._scan(path, [listed] if listed else [])
+            self._scan(path, [listed] if listed else [], removed)
         with self.database.write() as connection:
             hold(connection, Lock.FILES)
             self._succession.settle(connection)
             files.remove_unplaced_videos(connection)
         return self
 
-    def _scan(self, path: Path, found: Iterable[Found]) -> None:
+    def _scan(self, path: Path, found: Iterable[Found], removed: Exclusions) -> None:
         with self.database.write() as connection:
             root_for(connection, path)
             roots = list(files.all_roots(connection).values())
             unseen = {place.file: place for place in files.locations_under(connection, path)}
-        remaining, removed = iter(found), Exclusions(path)
+        remaining = iter(found)
         # Batches let workers start on a large folder before it has all been seen.
         while batch := list(islice(remaining, _BATCH)):
             with self.database.write() as connection:
                 hold(connection, Lock.FILES)
                 removed.refresh(connection)
+                batch = [each for each in batch if not removed.cover(each.file)]
+                known = _take_known(connection, unseen, batch)
                 ids = {
-                    self._record(connection, each, roots, unseen.pop(each.file, None), removed)
+                    self._record(connection, each, roots, known.get(each.file), removed)
                     for each in batch
-                    if not removed.cover(each.file)
                 }
                 recorded = sorted(video_id for video_id in ids if video_id)
                 self._succession.note(connection)
@@ -120,6 +125,15 @@ class Scan:
     def _complain(self, path: Path, error: OSError) -> None:
         if not isinstance(error, FileNotFoundError):
             self.unreadable[path] = f"it cannot be read: {error.strerror}"
+
+
+def _take_known(
+    connection: Connection, unseen: dict[Path, Location], batch: Sequence[Found]
+) -> dict[Path, Location]:
+    """Without those whose videos have gone since the scan began."""
+    taken = {each.file: unseen.pop(each.file) for each in batch if each.file in unseen}
+    existing = files.existing_videos(connection, [place.video_id for place in taken.values()])
+    return {file: place for file, place in taken.items() if place.video_id in existing}
 
 
 def _is_unchanged(known: Location | None, seen: Location) -> bool:

@@ -181,6 +181,10 @@ def all_video_ids(connection: Connection) -> Sequence[int]:
     return connection.scalars(select(videos.c.id)).all()
 
 
+def existing_videos(connection: Connection, video_ids: Sequence[int]) -> set[int]:
+    return set(connection.scalars(select(videos.c.id).where(among(videos.c.id, video_ids))))
+
+
 def add_video(connection: Connection, fingerprint: bytes) -> int:
     added = insert(videos).values(fingerprint=fingerprint).returning(videos.c.id)
     return connection.execute(added).scalar_one()

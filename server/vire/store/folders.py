@@ -62,10 +62,10 @@ def all_exclusions(connection: Connection) -> list[Exclusion]:
     ]
 
 
-def exclusions_stamp(connection: Connection) -> tuple[int, int | None]:
-    """Changes whenever they do."""
+def exclusions_stamp(connection: Connection) -> tuple[int, int]:
+    """Their number, and the latest one's id. It changes whenever they do."""
     count, last = connection.execute(select(func.count(), func.max(exclusions.c.id))).one()
-    return count, last
+    return count, last or 0
 
 
 def exclude(

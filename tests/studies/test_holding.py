@@ -7,8 +7,10 @@ from vire.concepts.taught.requests import NewConcept
 from vire.errors import VireError
 from vire.indexing.correcting import replace_transcript, restore_transcript
 from vire.indexing.planning import queue_stale
+from vire.indexing.providing import provide_shots
 from vire.indexing.removing import forget, forget_video
 from vire.store import files
+from vire.store.master_shots import MasterShots
 from vire.store.segments import segments_of
 from vire.store.stages import stage_records
 from vire.studies.conducting import create_study, end_study, start_study
@@ -78,3 +80,13 @@ def test_a_running_study_keeps_the_concepts_that_it_offers(database, tmp_path):
     teaching.delete(database, "jetty")
     with pytest.raises(VireError, match="running study 'Coast' uses 'quay'"):
         teaching.delete(database, "quay")
+
+
+def test_a_running_study_keeps_its_shots(database, tmp_path):
+    fill(database, tmp_path)
+    start(database)
+    with database.read() as connection:
+        content = files.fingerprint_of(connection, 1)
+    with pytest.raises(VireError, match="running study 'Coast' cannot be given other shots"):
+        provide_shots(database, content, MasterShots(False, ["shot1_1"], [0], [1]))
+    provide_shots(database, content, None)  # this changes nothing

@@ -12,6 +12,7 @@ from vire.store.awaited import await_video
 from vire.store.database import Database
 from vire.store.files import videos_with_fingerprint
 from vire.store.generations import lock_video
+from vire.store.holding import refuse_held_videos
 from vire.store.master_shots import MasterShots, save_reference
 from vire.store.stages import repeat_stages
 from vire.store.transcripts import has_given, save_given
@@ -23,6 +24,7 @@ def provide_shots(database: Database, fingerprint: bytes, shots: MasterShots | N
     with database.write() as connection:
         video_ids = _locked_videos(connection, fingerprint)
         if save_reference(connection, fingerprint, shots) and video_ids:
+            refuse_held_videos(connection, video_ids, "given other shots")
             for video_id in video_ids:
                 repeat_stages(connection, video_id, [FIRST.name])
             defer_ready(connection, video_ids)

@@ -47,6 +47,7 @@ def add_the_folder(page, tmp_path):
 
 def follow_indexing(page, server):
     expect(page.locator("#indexing-summary")).to_have_text("Paused, with 3 videos to go")
+    expect(page.locator("#status")).to_have_text("Paused: 3 to go")
     expect(page.locator("[data-stage=picture]")).to_contain_text("0 of 3")
     button(page, "Resume").click()
     expect(page.locator("#indexing-summary")).to_have_text("Up to date")
@@ -80,7 +81,7 @@ def import_and_export(page):
     assert "Harbour" in download.value.path().read_text(encoding="utf-8")
 
 
-def remove_and_bring_back(page):
+def remove_and_bring_back(page, server, tmp_path):
     button(page, "Length").click()
     expect(names(page)).to_have_text(["shapes.mp4", "<b>circle.mp4"])
     page.get_by_label("Find a video").press("ArrowDown")
@@ -91,8 +92,10 @@ def remove_and_bring_back(page):
     page.get_by_text("1 removed").click()
     button(page, "Bring back").click()
     expect(page.locator("#videos-rows")).to_contain_text("Harbour")
-    button(page, "Actions for footage").click()
+    server.api.post("/folders", json={"path": str(tmp_path)})
+    button(page, f"Actions for {tmp_path.name}").click()
     page.get_by_role("menuitem", name="Remove from the index…").click()
+    expect(page.locator("#removal-text")).to_contain_text("listed separately: footage.")
     button(page, "Remove from the index").click()
 
 
@@ -103,7 +106,7 @@ def test_a_library_from_empty_to_empty(page, server, tmp_path, complaints):
     add_the_folder(page, tmp_path)
     follow_indexing(page, server)
     import_and_export(page)
-    remove_and_bring_back(page)
+    remove_and_bring_back(page, server, tmp_path)
     expect(page.get_by_role("heading", name="Add your footage")).to_be_visible()
     assert len(list((tmp_path / "footage").iterdir())) == 3
     page.goto("about:blank")

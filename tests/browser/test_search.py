@@ -29,7 +29,7 @@ def test_typing_on_arrival_finds_a_shot_whose_place_can_be_copied(page, sample_s
     expect(page.get_by_role("status")).to_contain_text("shapes.mp4")
     assert clipboard(page) == video["path"]
     first.get_by_role("link", name="shapes.mp4").click()
-    expect(page).to_have_url(f"{sample_server.url}/video?id={video['id']}")
+    expect(page).to_have_url(re.compile(rf"/video\?id={video['id']}&shot=\d+$"))
 
 
 def test_results_are_grouped_by_scene_or_video(page, sample_server):

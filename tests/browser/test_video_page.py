@@ -62,6 +62,16 @@ def test_the_timeline_shows_the_shots_zooms_and_plays_from_a_click(page, server)
     expect(timeline).to_have_attribute("aria-valuetext", "0:04")
 
 
+def test_a_card_opens_the_page_at_its_shot(page, server):
+    shots = server.shots("shapes.mp4")
+    page.goto(f"{server.url}/browse?shot={shots[2]['id']}")
+    page.locator(f".card[data-shot='{shots[2]['id']}'] a.name:visible").first.click()
+    expect(page.locator("#video-shots [aria-current]")).to_contain_text("Shot 3")
+    expect(page.locator("#lanes-canvas")).to_have_attribute("aria-valuetext", "0:04")
+    page.get_by_role("link", name="Shot 2").click()
+    expect(page.locator("#video-shots [aria-current]")).to_contain_text("Shot 2")
+
+
 def test_a_line_is_corrected_in_place_and_the_transcript_replaced(page, server):
     open_video(page, server)
     lines(page).first.press("e")

@@ -88,11 +88,12 @@ export function browseAddress(shot) {
   return changed(new URL("/browse", location.href), kept);
 }
 
-/** @param {number} id */
-export const videoAddress = (id) => new URL(`/video?id=${id}`, location.href);
+/** @param {number} id @param {number} [shot] The one to open it at. */
+export const videoAddress = (id, shot) =>
+  changed(new URL("/video", location.href), { id, shot: shot ?? null });
 
-/** For an `href`: null where the reader has no such page. @param {number} id */
-export const videoLink = (id) => (mayOpen("/video") ? videoAddress(id).href : null);
+/** For an `href`: null where the reader has no such page. @param {number} id @param {number} [shot] */
+export const videoLink = (id, shot) => (mayOpen("/video") ? videoAddress(id, shot).href : null);
 
 /** @param {PlacedShot} shot */
 export function play({ id, start, play_from = start, play_until, match }) {

@@ -84,7 +84,11 @@ function caption(shot, label = shot.video.name) {
   return make(
     "div",
     { class: "caption" },
-    make("a", { class: "name", href: videoLink(id), tabindex: -1, title: path ?? name }, label),
+    make(
+      "a",
+      { class: "name", href: videoLink(id, shot.id), tabindex: -1, title: path ?? name },
+      label,
+    ),
     kind !== "still" &&
       make("button", { ...time, onclick: () => copy(timecode(shot)) }, timecode(shot)),
   );

@@ -58,7 +58,7 @@ const TABLE = {
     icon: "film",
     keys: ["v"],
     single: true,
-    run: ([shot]) => go(videoAddress(shot.video.id)),
+    run: ([shot]) => go(videoAddress(shot.video.id, shot.id)),
   },
   similar: {
     label: "Find similar",

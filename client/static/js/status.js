@@ -41,11 +41,12 @@ const isBlocked = ({ running, problems }) =>
 
 /** @param {Status} status */
 function showStatus(status) {
-  const { pending, failed, videos } = status;
+  const { pending, failed, videos, paused } = status;
   const blocked = isBlocked(status);
-  const doing = `${blocked ? "Held up" : "Indexing"}: ${pending.toLocaleString("en")} to go`;
-  const summary = [pending ? doing : count(videos, "video"), failed && `${failed} failed`];
-  const state = failed || blocked ? "trouble" : pending ? "busy" : "ready";
+  const doing = paused ? "Paused" : blocked ? "Held up" : "Indexing";
+  const [toGo, idle] = [pending.toLocaleString("en"), paused ? doing : count(videos, "video")];
+  const summary = [pending ? `${doing}: ${toGo} to go` : idle, failed && `${failed} failed`];
+  const state = failed || blocked ? "trouble" : paused ? "paused" : pending ? "busy" : "ready";
   show(state, summary.filter(Boolean).join(" · "), holdings(status));
 }
 

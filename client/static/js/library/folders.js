@@ -14,12 +14,14 @@ const list = part("folder-list");
 /** The folders whose removed files are on show. @type {Set<string>} */
 const opened = new Set();
 let drawn = "";
+/** @type {LibraryFolder[]} */
+let all = [];
 
 /** @param {LibraryFolder[]} folders @param {string | null} chosen */
 export function showFolders(folders, chosen) {
   const state = JSON.stringify([folders, location.search]);
   if (state === drawn) return;
-  drawn = state;
+  [drawn, all] = [state, folders];
   const focused = [...list.querySelectorAll("a")].findIndex((link) => link.matches(":focus"));
   refill(list, ...folders.map((folder) => item(folder, folder.path === chosen)));
   list.querySelectorAll("a")[focused]?.focus();
@@ -94,7 +96,7 @@ function actionsFor(folder) {
     {
       label: "Remove from the index…",
       icon: "trash",
-      run: () => askToRemoveFolder(folder, unchoose),
+      run: () => askToRemoveFolder(folder, all, unchoose),
     },
   ];
 }

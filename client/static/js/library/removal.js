@@ -26,9 +26,19 @@ export function askToRemoveVideo({ id, name }, after) {
   ask(text, { name, remove: () => removeVideo(id), after });
 }
 
-/** @param {LibraryFolder} folder @param {() => unknown} after */
-export function askToRemoveFolder({ path, videos }, after) {
-  const text = `Everything below ${path} leaves the index: ${count(videos, "video")}. It is no longer watched.`;
+/** @param {LibraryFolder} folder @param {LibraryFolder[]} all @param {() => unknown} after */
+export function askToRemoveFolder({ path, videos, watched }, all, after) {
+  const asPrefix = (/** @type {string} */ text) => `${text}/`.replace(/[\\/]+/g, "/");
+  const within = all
+    .filter((each) => each.path !== path && asPrefix(each.path).startsWith(asPrefix(path)))
+    .map((each) => lastName(each.path));
+  const text = [
+    `Everything below ${path} leaves the index: ${count(videos, "video")}.`,
+    watched && "It is no longer watched.",
+    within.length && `That includes the folders listed separately: ${within.join(", ")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
   ask(text, { name: lastName(path), remove: () => removeFolder(path), after });
 }
 

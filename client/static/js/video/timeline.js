@@ -109,17 +109,12 @@ function paint() {
 }
 
 /** @param {number} time */
-export function setPosition(time) {
+export function moveTo(time) {
   position = time;
   Object.assign(canvas, { ariaValueNow: time.toFixed(2), ariaValueText: clock(time) });
   const { start, scale, width } = sight();
   if (time < start || time > start + width / scale) scroller.scrollLeft = time * scale - width / 2;
   repaint();
-}
-
-/** @param {number} time */
-function moveTo(time) {
-  setPosition(time);
   moved(time);
 }
 

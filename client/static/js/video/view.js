@@ -1,4 +1,4 @@
-// One video: /video?id=3&find=harbour
+// One video: /video?id=3&shot=812&find=harbour
 
 import { changed, go, here } from "../address.js";
 import { search } from "../api.js";
@@ -16,7 +16,7 @@ import { showFields } from "./fields.js";
 import { revealLine } from "./lines.js";
 import { playFrom, shotAt } from "./playing.js";
 import { revealShot, sceneGroups, showShots } from "./shots.js";
-import { onPosition, setPosition, showTimeline } from "./timeline.js";
+import { moveTo, onPosition, showTimeline } from "./timeline.js";
 import { showTranscript, spokenTrack } from "./transcript.js";
 
 const MOST_MATCHES = 24;
@@ -28,6 +28,7 @@ const [view, words] = [part("video-view"), byId("video-words", HTMLInputElement)
  * @typedef {object} Visit
  * @property {number} id
  * @property {string} find
+ * @property {number} shot The one to open at, or 0.
  * @property {PlacedShot[]} hits
  * @property {number} loads
  * @property {VideoStages} [stages]
@@ -40,14 +41,15 @@ let visit;
 /** @param {URL} address */
 export function show({ searchParams: given }) {
   const [id, find] = [Number(given.get("id")), given.get("find") ?? ""];
-  if (visit?.id === id && visit.find === find) return;
+  const shot = Number(given.get("shot")) || 0;
+  if (visit?.id === id && visit.find === find && visit.shot === shot) return;
   [view.hidden, words.value] = [false, find];
   if (visit?.id === id) {
-    visit.find = find;
+    Object.assign(visit, { find, shot });
     showFound(visit, true);
     return;
   }
-  visit = { id, find, hits: [], loads: 0 };
+  visit = { id, find, shot, hits: [], loads: 0 };
   part("video-page").hidden = part("video-notice").hidden = true;
   if (Number.isSafeInteger(id) && id > 0) load(visit, true);
   else showNotice(notice("film", "No video is named", "Choose one in the library.", toLibrary()));
@@ -115,8 +117,7 @@ function showFootage(own, footage) {
   part("video-export").hidden = video.kind !== "video";
   part("video-find").hidden = part("video-play").hidden = video.kind === "still";
   showTranscript(footage, (time) => {
-    setPosition(time);
-    reveal(time);
+    moveTo(time);
     playFrom(shots, time);
   });
   showFacts(footage);
@@ -151,6 +152,8 @@ async function showFound(own, fromTop) {
   };
   showShots(footage, find ? [matches] : sceneGroups(footage), fromTop);
   showLanes();
+  const wanted = fromTop && !find && footage.shots.find((shot) => shot.id === own.shot);
+  if (wanted) moveTo(wanted.start);
 }
 
 /** @param {number} time */

@@ -5,12 +5,13 @@ import cv2
 import pytest
 
 from tests.footage import take, texture, write_video
-from vire.indexing.folders import set_language
+from vire.indexing.folders import add_folders, set_language
 from vire.indexing.identity import fingerprint
 from vire.indexing.removing import forget
 from vire.indexing.scanning import Scan
 from vire.indexing.stages import concepts
 from vire.search.features import CONCEPTS
+from vire.store.folders import all_exclusions
 
 EVERY_STAGE = ["catalogue", "concepts", "picture", "scenes", "subtitles"]
 CUE = "1\n00:00:00,100 --> 00:00:00,300\n{}\n"
@@ -211,3 +212,29 @@ def test_removing_a_spare_copy_does_not_keep_the_other_out_when_it_moves(index, 
     kept.rename(tmp_path / "b.mp4")
     Scan(index.database, ["picture"], patient=True).run([tmp_path])
     assert set(index.videos()) == {"b.mp4"}
+
+
+@pytest.mark.parametrize(
+    ("named", "left_out"),
+    [("", {"a.mp4", "old"}), ("watched/deep", {"a.mp4", "old"}), ("watched/old", {"a.mp4"})],
+)
+def test_adding_a_folder_above_or_below_a_watched_one_keeps_removals(
+    database, tmp_path, named, left_out
+):
+    watched = tmp_path / "watched"
+    for file in (watched / "deep" / "a.mp4", watched / "old" / "b.mp4"):
+        file.parent.mkdir(parents=True)
+        file.write_text(file.name)
+    add_folders(database, [watched], ["picture"])
+    Scan(database, ["picture"]).run([watched])
+    forget(database, [watched / "deep" / "a.mp4", watched / "old"])
+    add_folders(database, [tmp_path / named], ["picture"])
+    with database.read() as connection:
+        assert {each.path.name for each in all_exclusions(connection)} == left_out
+
+
+def test_a_library_within_the_footage_does_not_index_its_own_cache(database, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRE_LIBRARY", str(tmp_path))
+    (tmp_path / "playback").mkdir()
+    (tmp_path / "playback" / "0f3a").write_text("A converted piece.")
+    assert not Scan(database, ["picture"]).run([tmp_path]).video_ids

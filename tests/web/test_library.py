@@ -153,6 +153,19 @@ def test_only_allowed_places_are_listed_or_added(server, folder, tmp_path):
     assert server.get(f"/videos/{server.video('own.mp4')['id']}/transcript")["segments"] == []
 
 
+def test_a_video_below_a_link_is_brought_back_where_it_was(server, folder):
+    clip(folder / "disk" / "a.mp4", 7)
+    (watched := folder / "watched").mkdir()
+    (watched / "link").symlink_to(folder / "disk")
+    post(server, "/folders", path=str(watched))
+    server.wait_until_indexed()
+    server.api.delete(f"/videos/{server.video('a.mp4')['id']}")
+    (removed,) = server.get("/folders")["folders"][0]["removed"]
+    post(server, "/index", path=removed)
+    server.wait_until_indexed()
+    assert [(f["videos"], f["removed"]) for f in server.get("/folders")["folders"]] == [(1, [])]
+
+
 def test_bad_paths_and_ids_are_named(server, folder):
     (folder / "notes.txt").write_text("Not media.")
     (folder / "loop").symlink_to(folder / "loop")

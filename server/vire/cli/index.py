@@ -23,7 +23,7 @@ from vire.cli.library import describe_problems, opened_library
 from vire.cli.options import LibraryOption
 from vire.cli.status import summary
 from vire.cli.terminal import counted, plain
-from vire.indexing.folders import add_folders, bring_back, enclosing_folder, existing_paths
+from vire.indexing.folders import add_folders, bring_back, enclosing_folders, existing_paths
 from vire.indexing.pacing import Pace
 from vire.indexing.planning import queue_outdated
 from vire.indexing.scanning import Scan
@@ -54,8 +54,8 @@ def index(
         remember_language(database, paths, language)
         if undone := bring_back(database, paths):
             print(f"Bringing back {counted(undone, 'removed path')}.", file=sys.stderr)
-        folders = [p for p in paths if p.is_dir() and not enclosing_folder(database, p, queues)]
-        add_folders(database, folders, queues)
+        enclosed = enclosing_folders(database, paths, queues)
+        add_folders(database, [path for path in paths if path not in enclosed], queues)
         queue_outdated(database)
         scan = Scan(database, queues, retry)
         _work_through(scan, paths, bars)

@@ -1,21 +1,24 @@
 """What users do with the paths that they name."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
 from sqlalchemy import Connection
 
 from vire.errors import NotFound
 from vire.indexing.walking import is_junk
+from vire.names import printable
 from vire.settings import load_settings
 from vire.store import files
 from vire.store.database import Database
 from vire.store.folders import (
+    Exclusion,
     Folder,
     added_folders,
     all_exclusions,
+    drop_exclusions,
     drop_folders,
-    lift_exclusions,
     save_folder,
 )
 from vire.store.locks import Lock, hold
@@ -37,7 +40,7 @@ def existing_paths(paths: Iterable[Path]) -> list[Path]:
 def own_folders() -> list[Path]:
     """VIRE's own files may lie within a folder that is indexed."""
     settings = load_settings()
-    return [settings.library / "postgres", settings.library / "run", settings.cache]
+    return [*(settings.library / name for name in ("postgres", "run", "playback")), settings.cache]
 
 
 def root_for(connection: Connection, path: Path) -> files.Root:
@@ -56,44 +59,63 @@ def add_folders(
 ) -> None:
     """Have servers watch, and scan anew, those of the paths that are folders.
 
-    What was removed from a folder that is there already stays out.
+    What was removed from a folder that is there already stays out, unless it is named itself.
     """
     with database.write() as connection:
         hold(connection, Lock.FILES)
         added = {folder.path: folder for folder in added_folders(connection)}
-        for path in filter(Path.is_dir, dict.fromkeys(paths)):
+        folders, removed = [*filter(Path.is_dir, dict.fromkeys(paths))], all_exclusions(connection)
+        named = {each.path for each in removed}.intersection(folders)
+        unwatched = [each for each in removed if added.keys().isdisjoint(each.path.parents)]
+        drop_exclusions(connection, _within(removed, named) + _within(unwatched, set(folders)))
+        for path in folders:
             if earlier := added.get(path):
                 drop_folders(connection, [earlier])
-            else:
-                lift_exclusions(connection, path)
             still_confined = confined and (not earlier or earlier.confined)
             save_folder(connection, root_for(connection, path), path, queues, still_confined)
 
 
-def enclosing_folder(database: Database, path: Path, queues: Sequence[str]) -> Folder | None:
-    """An added folder further up whose scans take in all of this one, for these stages."""
+def enclosing_folders(
+    database: Database, paths: Sequence[Path], queues: Sequence[str]
+) -> dict[Path, Folder]:
+    """For those that have one, an added folder further up whose scans take in all of the path."""
     with database.read() as connection:
         added = {folder.path: folder for folder in added_folders(connection)}
         removed = {each.path for each in all_exclusions(connection)}
-    for step in () if path in added else (path, *path.parents):
-        if (folder := added.get(step)) and set(queues) <= set(folder.queues):
-            return folder
-        if step in removed or is_junk(step.name):
-            break
-    return None
+    found = {}
+    for path in set(paths) - added.keys():
+        for step in (path, *path.parents):
+            if (folder := added.get(step)) and set(queues) <= set(folder.queues):
+                found[path] = folder
+                break
+            if step in removed or is_junk(step.name):
+                break
+    return found
 
 
 def bring_back(database: Database, paths: Sequence[Path]) -> int:
     """Let scans find what was removed at or below the paths. Returns how many removals it undid."""
     with database.write() as connection:
         hold(connection, Lock.FILES)
-        removed = {each.path for each in all_exclusions(connection)}
-        asked = set(paths)
-        return sum(
-            lift_exclusions(connection, path)
-            for path in removed
-            if not asked.isdisjoint((path, *path.parents))
-        )
+        undone = _within(all_exclusions(connection), set(paths))
+        drop_exclusions(connection, undone)
+    return len(undone)
+
+
+def removed_by_detour(connection: Connection, shown: str) -> tuple[Path, Folder] | None:
+    """A removed path that only its folder's scan comes by, and that folder.
+
+    Its name as it is shown would lead elsewhere: it passes a link, or is not valid UTF-8.
+    """
+    for path in (each.path for each in all_exclusions(connection)):
+        if printable(path) == shown and os.path.realpath(path) != shown:
+            added = {folder.path: folder for folder in added_folders(connection)}
+            return next(((path, added[step]) for step in path.parents if step in added), None)
+    return None
+
+
+def _within(removed: Iterable[Exclusion], paths: Set[Path]) -> list[Exclusion]:
+    return [each for each in removed if not paths.isdisjoint((each.path, *each.path.parents))]
 
 
 def mark_offline(database: Database, folder: Path) -> None:

@@ -79,10 +79,14 @@ def exclude(
     connection.execute(insert(exclusions).values(**place, size=size, fingerprint=fingerprint))
 
 
-def lift_exclusions(connection: Connection, path: Path) -> int:
-    """That of the path, and all below it. Returns how many there were."""
-    lifted = delete(exclusions).where(lying_under(connection, path, exclusions))
-    return connection.execute(lifted).rowcount
+def lift_exclusions(connection: Connection, path: Path) -> None:
+    """That of the path, and all below it."""
+    connection.execute(delete(exclusions).where(lying_under(connection, path, exclusions)))
+
+
+def drop_exclusions(connection: Connection, dropped: Sequence[Exclusion]) -> None:
+    ids = [each.id for each in dropped]
+    connection.execute(delete(exclusions).where(among(exclusions.c.id, ids)))
 
 
 def holdings(connection: Connection, path: Path) -> Holdings:

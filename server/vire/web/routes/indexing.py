@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from vire.indexing import requests
 from vire.indexing.allowing import Places
-from vire.indexing.folders import bring_back, canonical, enclosing_folder
+from vire.indexing.folders import bring_back, canonical, enclosing_folders, removed_by_detour
 from vire.indexing.removing import forget_video
 from vire.store.control import set_paused
 from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, PathId
@@ -16,7 +16,9 @@ router = APIRouter(tags=["library"], dependencies=NO_PARAMETERS)
 
 class Queued(BaseModel):
     video: int | None = Field(description="For a file: follow it at /videos/{id}/stages.")
-    folder: Folder | None = Field(description="For a folder: follow it at /status.")
+    folder: Folder | None = Field(
+        description="For a folder, or a removed file behind a link in one: follow it at /status."
+    )
 
 
 class Retried(BaseModel):
@@ -31,11 +33,15 @@ class Pause(BaseModel):
 def index_path(addition: Addition, library: OpenLibrary) -> Queued:
     """A file goes ahead of all that waits; a folder is added. What was removed there comes back."""
     with library.database.read() as connection:
-        places = Places(connection)
+        places, detour = Places(connection), removed_by_detour(connection, addition.path)
+    if detour:
+        path, folder = detour
+        bring_back(library.database, [path])
+        return Queued(video=None, folder=watch_folder(library, folder.path, folder.queues))
     path, queues = canonical(places.checked(addition.path)), addition.queues
     if path.is_dir():
         bring_back(library.database, [path])
-        if above := enclosing_folder(library.database, path, queues):
+        if above := enclosing_folders(library.database, [path], queues).get(path):
             path, queues = above.path, list(above.queues)
         return Queued(video=None, folder=watch_folder(library, path, queues))
     # Nothing would ever run a stage that this server was started without.

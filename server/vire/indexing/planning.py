@@ -24,14 +24,17 @@ def queue_stale(
     video_ids = sorted(set(video_ids) - held_videos(connection, video_ids))
     records, languages = stage_records(connection, video_ids), folder_languages(connection)
     try_again = (State.BLOCKED, State.FAILED) if retry else (State.BLOCKED,)
-    stale = []
+    stale, stamps = [], dict[object, dict[str, str]]()
     for video_id, places in locations_of(connection, video_ids).items():
         around = Surroundings(places, languages)
+        # Most videos have the same ones, and working them out costs more than all the rest.
+        if (bearing := around.bearing) not in stamps:
+            stamps[bearing] = {name: stage.stamp(around) for name, stage in STAGES.items()}
         for stage in STAGES.values():
             record = records.get((video_id, stage.name))
             if record is None and stage.queue not in queues:
                 continue
-            stamp = stage.stamp(around)
+            stamp = stamps[bearing][stage.name]
             if record is None or record.stamp != stamp or record.state in try_again:
                 stale.append(_pending(video_id, stage, stamp))
     if stale:

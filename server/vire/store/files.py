@@ -1,9 +1,9 @@
 """Where videos are: roots, locations within them, and the languages of folders."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, count
 from pathlib import Path
 
@@ -39,6 +39,10 @@ class Root:
     name: str
     folder: Path
     """Where this machine has it."""
+
+    @cached_property
+    def prefix(self) -> str:
+        return _prefix(self.folder)
 
     def relative(self, path: Path) -> bytes:
         return b"" if path == self.folder else os.fsencode(path.relative_to(self.folder).as_posix())
@@ -79,17 +83,25 @@ def _mapped_folders() -> Mapping[str, Path]:
 
 
 def all_roots(connection: Connection) -> dict[int, Root]:
-    mapped = _mapped_folders()
-    return {
-        row.id: Root(row.id, row.name, mapped.get(row.name, Path(os.fsdecode(row.path))))
-        for row in connection.execute(select(roots))
-    }
+    rows = connection.execute(select(roots.c.id, roots.c.name, roots.c.path)).all()
+    return {row[0]: _root(*row) for row in rows}
+
+
+@cache
+def _root(root_id: int, name: str, path: bytes) -> Root:
+    return Root(root_id, name, _mapped_folders().get(name, Path(os.fsdecode(path))))
+
+
+def _prefix(path: Path) -> str:
+    """What the text of all below it begins with. Asking a Path is a hundred times slower."""
+    return os.path.normcase(path).rstrip(os.sep) + os.sep
 
 
 def root_of(path: Path, known: Iterable[Root]) -> Root | None:
     """Roots may lie within each other; a path belongs to the nearest."""
-    above = [root for root in known if path.is_relative_to(root.folder)]
-    return max(above, key=lambda root: len(root.folder.parts), default=None)
+    own = _prefix(path)
+    above = [root for root in known if own.startswith(root.prefix)]
+    return max(above, key=lambda root: len(root.prefix), default=None)
 
 
 def ensure_root(connection: Connection, folder: Path) -> Root:
@@ -228,8 +240,15 @@ def lying_under(
     connection: Connection, path: Path, table: Table = locations
 ) -> ColumnElement[bool]:
     """For a table whose rows have a root and a path."""
-    known = all_roots(connection).values()
-    inside = among(table.c.root_id, [r.id for r in known if r.folder.is_relative_to(path)])
+    return under_roots(all_roots(connection).values(), path, table)
+
+
+def under_roots(
+    known: Collection[Root], path: Path, table: Table = locations
+) -> ColumnElement[bool]:
+    """The same, for those who ask about many paths and have the roots in hand."""
+    own = _prefix(path)
+    inside = among(table.c.root_id, [root.id for root in known if root.prefix.startswith(own)])
     root = root_of(path, known)
     if root is None or root.folder == path:
         return inside

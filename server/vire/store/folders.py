@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection, Row, Table, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, Table, delete, func, insert, select
 
-from vire.store.files import Root, all_roots, lying_under
+from vire.store.files import Root, all_roots, lying_under, under_roots
 from vire.store.generations import among
 from vire.store.tables.control import exclusions, folders
 from vire.store.tables.index import locations, videos
@@ -89,12 +89,17 @@ def drop_exclusions(connection: Connection, dropped: Sequence[Exclusion]) -> Non
     connection.execute(delete(exclusions).where(among(exclusions.c.id, ids)))
 
 
-def holdings(connection: Connection, path: Path) -> Holdings:
-    """The searchable videos below a folder."""
+def holdings(connection: Connection, paths: Sequence[Path]) -> dict[Path, Holdings]:
+    """The searchable videos below each folder."""
+    known = all_roots(connection).values()
+    return {path: _holdings(connection, under_roots(known, path)) for path in paths}
+
+
+def _holdings(connection: Connection, where: ColumnElement[bool]) -> Holdings:
     own = (
         select(videos.c.duration, func.bool_and(locations.c.missing).label("offline"))
         .join_from(locations, videos)
-        .where(lying_under(connection, path), videos.c.kind.is_not(None))
+        .where(where, videos.c.kind.is_not(None))
         .group_by(videos.c.id)
         .subquery()
     )
@@ -105,8 +110,8 @@ def holdings(connection: Connection, path: Path) -> Holdings:
 
 def roots_of_single_files(connection: Connection, added: Sequence[Folder]) -> list[Path]:
     """Those that hold files outside every added folder."""
-    outside = [~lying_under(connection, folder.path) for folder in added]
     known = all_roots(connection)
+    outside = [~under_roots(known.values(), folder.path) for folder in added]
     used = select(locations.c.root_id).where(*outside).distinct()
     return [known[root].folder for root in connection.scalars(used)]
 

@@ -39,6 +39,15 @@ class Surroundings:
         spoken = (language_of(place.file, self.languages) for place in self.locations)
         return next(filter(None, spoken), None) if self.languages else None
 
+    @property
+    def sidecar_stamps(self) -> list[str]:
+        return sorted({place.sidecar_stamp for place in self.locations} - {""})
+
+    @property
+    def bearing(self) -> tuple[str | None, ...]:
+        """All that a stamp may depend on."""
+        return self.language, *self.sidecar_stamps
+
     def file(self) -> Path:
         for location in self.locations:
             if location.is_intact():

@@ -11,8 +11,7 @@ _REVISION = 1
 
 
 def _stamp(around: Surroundings) -> str:
-    sidecars = sorted({place.sidecar_stamp for place in around.locations} - {""})
-    return f"{_REVISION}, {block.VERSION}, {sidecars}"
+    return f"{_REVISION}, {block.VERSION}, {around.sidecar_stamps}"
 
 
 def _run(task: Task) -> Outcome:

@@ -156,7 +156,7 @@ def _described(library: Library, only: Path | None = None) -> list[Folder]:
         added = added_folders(connection)
         queues = {folder.path: folder.queues for folder in added}
         paths = [only] if only else sorted({*queues, *roots_of_single_files(connection, added)})
-        held = {path: holdings(connection, path) for path in paths}
+        held = holdings(connection, paths)
         removed = [each.path for each in reversed(all_exclusions(connection))]
     mounts, unreadable = mounts_of(paths), library.watcher.unreadable if library.watcher else {}
 

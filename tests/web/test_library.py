@@ -105,7 +105,7 @@ def test_an_added_folder_is_indexed_and_watched_and_what_is_removed_stays_out(se
     assert moved.exists()
 
 
-def test_folders_are_watched_after_a_restart_even_with_one_unplugged(database, tmp_path):
+def test_folders_are_watched_after_a_restart_even_with_one_unplugged(database, tmp_path, capfd):
     def folders():
         return [(f["reachable"], f["offline"]) for f in server.get("/folders")["folders"]]
 
@@ -122,6 +122,7 @@ def test_folders_are_watched_after_a_restart_even_with_one_unplugged(database, t
         assert "screen-text" not in {each["stage"] for each in queued}
         (tmp_path / "away").rename(disk)
         wait_for(lambda: folders() == [(True, 0), (True, 0)])
+    assert f"Watching what was added earlier: {disk}, {home}\n" in capfd.readouterr().err
 
 
 def test_only_allowed_places_are_listed_or_added(server, folder, tmp_path):

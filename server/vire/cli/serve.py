@@ -22,13 +22,17 @@ from vire.cli.indexing import (
 from vire.cli.library import describe_problems, opened_library
 from vire.cli.options import LibraryOption
 from vire.cli.status import summary
+from vire.cli.terminal import plain
 from vire.cli.welcome import welcome
 from vire.indexing.folders import existing_paths
 from vire.indexing.pacing import Pace
 from vire.indexing.status import library_status
 from vire.store.database import DISCONNECTED, Database
+from vire.store.folders import added_folders
 from vire.web import serving
 from vire.web.access.exposure import Exposure, checked_exposure
+
+_MOST_NAMED = 5
 
 
 def _pem(help: str) -> Any:
@@ -64,6 +68,7 @@ def serve(
 
     def on_ready(exposure: Exposure) -> None:
         welcome(database, exposure)
+        _name_other_folders(database, paths)
         showing.start()
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[exposure.url], daemon=True).start()
@@ -81,6 +86,16 @@ def serve(
             stopping.set()
             if showing.is_alive():
                 showing.join()
+
+
+def _name_other_folders(database: Database, named: list[Path]) -> None:
+    """One that was added long ago may otherwise start hours of work unannounced."""
+    with database.read() as connection:
+        others = sorted({folder.path for folder in added_folders(connection)}.difference(named))
+    if others:
+        listed = ", ".join(map(str, others[:_MOST_NAMED]))
+        more = f" and {len(others) - _MOST_NAMED:,} more" if len(others) > _MOST_NAMED else ""
+        print(plain(f"Watching what was added earlier: {listed}{more}"), file=sys.stderr)
 
 
 def _has_screen() -> bool:

@@ -9,20 +9,25 @@ const [BUSY_POLL, IDLE_POLL] = [1000, 4000];
 /** @type {((status: Status, changed: boolean) => void)[]} */
 const listeners = [];
 let version = "";
+let [timer, polls] = [0, 0];
 
 /** `changed` says that answers given before may be out of date. @param {(typeof listeners)[0]} listener */
 export const onStatus = (listener) => listeners.push(listener);
 
+/** Call it again after a change: one that is undone before the next look would go unseen. */
 export async function watchStatus() {
-  const busy = document.hidden && version ? true : await poll();
-  setTimeout(watchStatus, busy ? BUSY_POLL : IDLE_POLL);
+  clearTimeout(timer);
+  const own = ++polls;
+  const busy = document.hidden && version ? true : await poll(own);
+  if (own === polls) timer = setTimeout(watchStatus, busy ? BUSY_POLL : IDLE_POLL);
 }
 
-async function poll() {
+/** @param {number} own */
+async function poll(own) {
   const status = await getStatus().catch((error) => {
     show("trouble", "No connection", causeOf(error));
   });
-  if (!status) return false;
+  if (!status || own !== polls) return false;
   showStatus(status);
   const before = version;
   const backlog = status.backlog.map(({ stage, videos }) => [stage, videos]);

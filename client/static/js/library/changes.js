@@ -2,6 +2,7 @@
 
 import { forgetShots } from "../api.js";
 import { causeOf } from "../dom.js";
+import { watchStatus } from "../status.js";
 import { tell } from "../toast.js";
 
 /** @type {(() => unknown)[]} */
@@ -13,6 +14,7 @@ export const onChange = (listener) => listeners.push(listener);
 export function announceChange() {
   forgetShots();
   for (const listener of listeners) listener();
+  watchStatus();
 }
 
 /** For an action that has no place of its own to say what went wrong. @param {Promise<unknown>} action */

@@ -71,7 +71,7 @@ def describe_topics(
             text=topic.text,
             examples=found,
             missing=[MissingExample(number=n, **dict(own)) for n, own in origins.items()],
-            target=topic.target and target(topic.target),
+            target=target(topic.target) if topic.target else None,
         )
 
     shown = show_topics(connection, topics, tag)

@@ -84,7 +84,7 @@ def change_topic(connection: Connection, set_id: int, topic_id: str, change: Top
         if change.text is not None:
             topic.text = change.text
         if "target" in change.model_fields_set:
-            topic.target = change.target and _target(_clip(connection, change.target))
+            topic.target = _target(_clip(connection, change.target)) if change.target else None
     return topic
 
 
@@ -122,8 +122,10 @@ def lasting_example(connection: Connection, new: NewExample) -> TopicExample:
     clip = _clip(connection, new)
     if clip.source.kind == "sound":
         raise VireError(f"An example needs a picture, and {clip.source.name} is only sound.")
-    times = {} if clip.source.kind == "still" else {"start": clip.start, "end": clip.end}
-    return TopicExample(name=clip.source.name, digest=clip.source.digest.hex(), **times)
+    start, end = (None, None) if clip.source.kind == "still" else (clip.start, clip.end)
+    return TopicExample(
+        name=clip.source.name, digest=clip.source.digest.hex(), start=start, end=end
+    )
 
 
 def _clip(connection: Connection, footage: Footage) -> StoredClip:

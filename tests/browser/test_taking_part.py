@@ -209,7 +209,7 @@ def test_two_participants_go_through_both_variants_to_the_report(page, another_p
     a, b = (1 / 2 + 1 / 2) / 2, ((1 + 2 / 3) / 2 + 1) / 2
     plot = page.get_by_role("figure", name="MAP").get_by_role("img").first
     expect(plot).to_have_accessible_name(f"A: {a:.3f}, B: {b:.3f}")
-    expect(page.get_by_text("Because")).to_have_count(2)
+    expect(page.get_by_text("Because").filter(visible=True)).to_have_count(2)
 
 
 def test_answers_are_given_ordered_and_outlast_the_servers_absence(page, server, shots, complaints):

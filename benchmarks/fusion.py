@@ -123,11 +123,11 @@ def sequences(clips: Sequence[Captioned]) -> Rows:
             own = clips[first : first + CLIPS_PER_VIDEO]
             _, shots = library.add([each.clip for each in own])
             pairs += zip(own, own[1:], shots, strict=False)
-        for one, following, shots in pairs:
+        for one, following, own_shots in pairs:
             for two_steps, wrong in errors.items():
                 then = [{"text": following.caption}] if two_steps else []
                 (hit,) = library.search(text=one.caption, then=then, limit=1)
-                wrong.append(hit.shot not in shots)
+                wrong.append(hit.shot not in own_shots)
     label = f"Errors at rank 1 of {len(pairs)} queries: one step, two steps"
     return [[label, *(float(np.mean(wrong)) for wrong in errors.values())]]
 

@@ -115,9 +115,9 @@ class Video:
 
     def _seen(self, picture: av.VideoFrame) -> tuple[av.VideoFrame, Display]:
         """A transparent image's hidden colours are not what it shows."""
-        if not self._is_image:
+        if not self._is_image or self._stream is None:
             return picture, self.display
-        flat, _ = visible(picture, self._stream and self._stream.sample_aspect_ratio)
+        flat, _ = visible(picture, self._stream.sample_aspect_ratio)
         return flat, self.display if flat is picture else Display(flat.width, flat.height)
 
     def sound_times(self) -> Iterator[float]:

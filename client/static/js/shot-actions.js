@@ -144,8 +144,8 @@ const TABLE = {
     when: ({ why }) => why,
   },
   path: {
-    label: "Copy the file’s path",
-    needs: "owner",
+    label: `Copy the file’s ${may("owner") ? "path" : "name"}`,
+    needs: "library",
     icon: "copy",
     keys: ["p"],
     single: true,

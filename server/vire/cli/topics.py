@@ -1,10 +1,9 @@
 """`vire topics`: the sets of topics that studies and manual searches work from."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -15,11 +14,10 @@ from vire.cli.options import JsonOption, LibraryOption
 from vire.cli.rest import Api, content_of, opened_api
 from vire.cli.terminal import clock, counted, plain
 from vire.errors import NotFound, VireError
+from vire.evaluation.example_files import ExampleFiles
 from vire.names import printable
 
 topics = typer.Typer(no_args_is_help=True, help="Import, show and export sets of topics.")
-
-_DEEPEST_FOLDER = 3
 
 Name = Annotated[str, typer.Argument(help="The set's name.")]
 
@@ -133,38 +131,14 @@ def _supply_files(api: Api, path: str, own: list[Any], folder: Path) -> dict[str
     """Returns why, by name, for the files that were there and could not be used."""
     examples = [e for topic in own for e in topic["examples"] + topic["missing"]]
     wanted = {each["name"]: each["video"] for each in examples if not each.get("upload")}
-    files, causes = _files_in(folder) if wanted else [], {}
+    files, causes = ExampleFiles([folder]), {}
     for name, video in wanted.items():
         try:
-            if (file := _file_named(name, files)) and not (video and _is_copy(file, video)):
+            if (file := files.named(name)) and not (video and _is_copy(file, video)):
                 api.ask("PUT", f"{path}/files?{urlencode({'name': name})}", content_of(file))
         except (VireError, OSError) as error:
             causes[name] = str(error)
     return causes
-
-
-def _files_in(folder: Path) -> list[tuple[tuple[str, ...], Path]]:
-    """Each with its caseless path below the folder. A topic file can name nothing outside it."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        below = tuple(map(caseless, Path(parent).relative_to(folder).parts))
-        folders[:] = [f for f in folders if len(below) < _DEEPEST_FOLDER and f[0] != "."]
-        found += [((*below, caseless(name)), Path(parent, name)) for name in names]
-    return found
-
-
-def _file_named(name: str, files: list[tuple[tuple[str, ...], Path]]) -> Path | None:
-    """The one at that very path, or else the one whose path ends most like it."""
-    wanted = PurePosixPath(caseless(name)).parts
-    named = [(parts, file) for parts, file in files if parts[-1:] == wanted[-1:]]
-    for end in (wanted[n:] for n in range(len(wanted))):
-        alike = [file for parts, file in named if parts == end]
-        alike = alike or [file for parts, file in named if parts[-len(end) :] == end]
-        if len(alike) > 1:
-            raise VireError(f"{len(alike)} files beside the topics have this name")
-        if alike:
-            return alike[0]
-    return None
 
 
 def _is_copy(file: Path, video: dict[str, Any]) -> bool:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import quote
 
 import anyio
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -22,6 +21,7 @@ from vire.studies.topics_finding import find_in_library, supply_file
 from vire.web.bodies import file_body, whole_body
 from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters, PathId, ReaderScope
 from vire.web.conversion import Convert
+from vire.web.downloads import download
 from vire.web.routes import topic_clips
 from vire.web.routes.collections import Name, Naming
 from vire.web.routes.topic_clips import Number
@@ -141,9 +141,8 @@ def export_topic_set(
 ) -> Response:
     with library.database.read() as connection:
         name, topics = stored.get_set(connection, set_id).name, topics_in(connection, set_id)
-    file = quote(f"{file_stem(name)}.{asked.format}", safe="")
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{file}"}
-    return Response(write_topics(topics, asked.format), 200, headers, MEDIA_TYPES[asked.format])
+    file = f"{file_stem(name)}.{asked.format}"
+    return download(write_topics(topics, asked.format), file, MEDIA_TYPES[asked.format])
 
 
 @_sets.post("/{set_id}/find", dependencies=NO_PARAMETERS)

@@ -81,12 +81,20 @@ export const fromHit = (hit) => ({ ...hit, id: hit.shot, steps: hit.steps?.map(f
 /** @returns {Promise<Status>} */
 export const getStatus = () => get("/status");
 
+/** @type {((asked: object, hits: Hit[]) => unknown)[]} */
+const searchListeners = [];
+
+/** @param {(typeof searchListeners)[0]} listener Called with every search that is answered. */
+export const onSearch = (listener) => searchListeners.push(listener);
+
 /**
  * @param {object} query @param {number} offset @param {number} limit
  * @returns {Promise<{hits: PlacedShot[], total: number, notice: string | null}>}
  */
 export async function search(query, offset, limit) {
-  const results = await send("POST", "/search", { ...query, offset, limit });
+  const asked = { ...query, offset, limit };
+  const results = await send("POST", "/search", asked);
+  for (const listener of searchListeners) listener(asked, results.hits);
   return { ...results, hits: results.hits.map(fromHit) };
 }
 

@@ -98,6 +98,14 @@ def test_two_teammates_take_part(page, sample_server, dres):
     assert 4000 <= log["results"][0]["answer"]["start"] < 6000
     assert "videoPlayer" in [each["events"][0]["type"] for each in dres.logs["query"]]
 
+    dres.start_task("KIS", ("shapes", 2000, 3999), name="On its page")
+    page.goto(f"{sample_server.url}/video?id={sample_server.video('shapes.mp4')['id']}")
+    expect(page.locator(".dres-button")).to_have_attribute("title", "On its page")
+    page.locator(f"#video-shots [data-shot='{square['id']}'] .frame").press("s")
+    expect(toast).to_contain_text("Correct: shapes")
+    page.get_by_role("button", name="Export scenes").press("s")
+    expect(page.get_by_label("Search this video")).to_be_focused()
+
     dres.sessions.clear()
     expect(toast).to_contain_text("session has expired")
     page.get_by_role("button", name="DRES").click()

@@ -13,6 +13,9 @@ function subjects() {
   return selection().length ? selection() : shot ? [shot] : [];
 }
 
+/** Whether S has shots to submit. A view with an S of its own then gives way. */
+export const canSubmit = () => isConnected() && subjects().length > 0;
+
 /** A key that is held down must not answer again and again. @param {() => unknown} run */
 const once = (run) => (/** @type {KeyboardEvent} */ event) => event.repeat || run();
 
@@ -22,7 +25,7 @@ function addKeys() {
       keys: ["s"],
       label: "Submit the shot in focus, or the selection",
       run: once(() => submitShots(subjects())),
-      when: () => isConnected() && subjects().length,
+      when: canSubmit,
     },
     {
       keys: ["S"],

@@ -3,6 +3,7 @@
 import { changed, go, here } from "../address.js";
 import { search } from "../api.js";
 import { byId, causeOf, failure, make, notice, part, refill } from "../dom.js";
+import { canSubmit } from "../dres/controls.js";
 import { openExport } from "../exports/dialog.js";
 import { clock, count } from "../format.js";
 import { declareKeys } from "../keymap.js";
@@ -188,6 +189,6 @@ onStatus((_, isChanged) => {
 });
 
 declareKeys("A video’s page", view, [
-  { keys: ["s"], label: "Search this video", run: () => words.select() },
+  { keys: ["s"], label: "Search this video", run: () => words.select(), when: () => !canSubmit() },
   { keys: ["g"], label: "Go to the timeline", run: () => part("lanes-canvas").focus() },
 ]);

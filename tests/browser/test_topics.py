@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import asked_by, assert_accessible, press, results, search_for, until
+from tests.commands import wait_for
 from tests.sample_library import BLUE_SQUARE
 
 TOPICS = b"id;text;images;clips\r\n7;A blue square, please;Square.png|lost.jpg;SHAPES.mp4 2-4\r\n"
@@ -60,6 +61,8 @@ def test_a_topic_is_written_and_takes_shots_from_a_search(page, server):
     page.goto(f"{server.url}/topics")
     page.get_by_role("button", name="Write topics").click()
     page.locator("#topic-rows").get_by_label("Description").fill("Circles")
+    path = f"/topic-sets/{server.get('/topic-sets')['sets'][0]['id']}"
+    wait_for(lambda: server.get(path)["topics"][0]["text"] == "Circles")
     page.locator("#topic-rows").get_by_label("Id").fill("101")
     press(page, "Tab")
     search_for(page, server, "text=a+red+circle&fold=off")
@@ -72,7 +75,6 @@ def test_a_topic_is_written_and_takes_shots_from_a_search(page, server):
         dialog.get_by_role("button", name="Add", exact=True).click()
         expect(dialog).to_be_hidden()
     first, second = (int(results(page).nth(n).get_attribute("data-shot")) for n in range(2))
-    path = f"/topic-sets/{server.get('/topic-sets')['sets'][0]['id']}"
     [topic] = server.get(path)["topics"]
     assert (topic["id"], topic["text"]) == ("101", "Circles")
     assert (topic["examples"][0]["shot"], topic["target"]["shot"]) == (first, second)

@@ -1,4 +1,4 @@
-// One topic, edited in place. A field is saved when it is left.
+// One topic, edited in place. A field is saved when it is left, and its text at a pause too.
 
 import { send, sendFile, url } from "../api.js";
 import { causeOf, icon, make, refill } from "../dom.js";
@@ -9,6 +9,9 @@ import { chooseFiles } from "./files.js";
 import { workOn } from "./manual.js";
 import { askToDelete } from "./removing.js";
 import { watchButton } from "./watching.js";
+
+// Milliseconds.
+const TYPING_REST = 500;
 
 /** @param {TopicOrigin} part */
 const titleOf = ({ name, start, end }) =>
@@ -144,7 +147,19 @@ export function topicRow(set, topic, onChanged) {
       say("An id is a number or a name, without slashes.", "problem");
     } else save(() => send("PATCH", path(), { id: wanted }));
   });
-  text.addEventListener("change", () => save(() => send("PATCH", path(), { text: text.value })));
+
+  let typing = 0;
+
+  function saveText() {
+    clearTimeout(typing);
+    save(() => send("PATCH", path(), { text: text.value }));
+  }
+
+  text.addEventListener("change", saveText);
+  text.addEventListener("input", () => {
+    clearTimeout(typing);
+    typing = setTimeout(saveText, TYPING_REST);
+  });
 
   const row = make(
     "li",

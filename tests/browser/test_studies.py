@@ -30,7 +30,9 @@ def test_a_study_is_planned_in_the_form_and_followed_live(page, site):
     form.get_by_text("Tools:").first.click()
     form.get_by_label("The browser of similar shots").first.uncheck()
     form.get_by_label("Remove the question").first.click()
-    expect(page.locator("#study-preview tbody tr")).to_have_text(["AdaA1 2B3 4", "GraceB1 2A3 4"])
+    form.get_by_label("Preset", exact=True).last.select_option("full")
+    rows = ["AdaA1 2full3 4", "Gracefull1 2A3 4"]
+    expect(page.locator("#study-preview tbody tr")).to_have_text(rows)
     assert_accessible(page)
     with page.expect_download() as saved:
         press(page, "Export")
@@ -40,6 +42,7 @@ def test_a_study_is_planned_in_the_form_and_followed_live(page, site):
 
     press(page, "Start")
     expect(page.locator("#study-title")).to_have_text("<b>Coast</b>")
+    expect(page).to_have_title("<b>Coast</b> · VIRE")
     expect(page.get_by_text("only on this machine")).to_be_visible()
     ada = page.locator("#study-people tr").first
     expect(ada).to_contain_text("Not begun")

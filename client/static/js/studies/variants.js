@@ -24,12 +24,15 @@ export function variantFields({ variants }, choices) {
     return { name, preset: "full", enable: [], disable: [], fusion: null, concepts: [] };
   }
   return editableList("Variants", "variant", variants, fresh, (variant, remover) =>
-    controls(variant, remover, choices),
+    controls(variant, variants, remover, choices),
   );
 }
 
-/** @param {PlannedVariant} variant @param {Element} remover @param {StudyChoices} choices */
-function controls(variant, remover, choices) {
+/**
+ * @param {PlannedVariant} variant @param {PlannedVariant[]} all @param {Element} remover
+ * @param {StudyChoices} choices
+ */
+function controls(variant, all, remover, choices) {
   const [summary, switches] = [make("summary"), make("div", { class: "study-switches" })];
   const set = (/** @type {Partial<PlannedVariant>} */ change) => Object.assign(variant, change);
   const describe = () => fill(summary, `Tools: ${switchedOn(variant, choices).join(", ")}`);
@@ -54,6 +57,9 @@ function controls(variant, remover, choices) {
 
   /** @param {string} preset */
   function choosePreset(preset) {
+    // Or the report would call the full system B.
+    if (variant.name === variant.preset && all.every((other) => other.name !== preset))
+      name.value = variant.name = preset;
     set({ preset, enable: [], disable: [] });
     paint();
   }

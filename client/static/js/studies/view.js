@@ -87,12 +87,14 @@ function welcome() {
 
 /** @param {Element} content */
 function showNote(content) {
+  document.title = "Studies · VIRE";
   fill(note, content);
   [note.hidden, panel.hidden] = [false, true];
 }
 
 /** @param {string} name @param {string} state @param {(Element | false)[]} actions */
 function showPanel(name, state, actions) {
+  document.title = `${name} · VIRE`;
   fill(part("study-title"), name);
   fill(part("study-state"), capital(state));
   fill(part("study-actions"), ...actions);

@@ -119,6 +119,7 @@ def test_every_declared_key_is_listed_and_none_acts_while_typing(page, sample_se
     )
     listed = page.get_by_role("dialog", name="Keys").get_by_role("term").all_text_contents()
     assert "Find similar" in listed
+    assert "Go to your answers" not in listed
     assert sorted(listed) == sorted(declared)
     assert_accessible(page)
     press(page, "Escape", "4")

@@ -63,6 +63,8 @@ def test_judging_by_keyboard_with_undo_across_topics(page, server, study):
     press(page, "n", "r")
     expect(topic).to_have_text("2 A dog")
     assert verdicts(server, study, "1") == [True, False, True]
+    toast, button = (page.locator(each).bounding_box() for each in ("#toast", "#judging-no"))
+    assert toast["y"] + toast["height"] < button["y"]
     press(page, "u")
     expect(state).to_have_text("Shot 3 of 3: Not judged")
     press(page, "n")

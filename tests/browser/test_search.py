@@ -76,6 +76,8 @@ def test_a_hit_says_why_it_matched(page, sample_server):
     act_on(results(page).first, "All actions")
     page.get_by_role("menuitem", name="Why it matched").click()
     expect(page.get_by_label("Why it matched").get_by_role("rowheader")).to_have_count(2)
+    page.get_by_role("link", name="VIRE").click()
+    expect(page.locator("#why")).to_be_empty()
 
 
 def test_a_doubt_stands_above_the_nearest_results(page, sample_server):

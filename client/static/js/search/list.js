@@ -57,6 +57,7 @@ export function clearList() {
   run = undefined;
   list.ariaBusy = "false";
   grid.replace([], 1);
+  fill(part("why"));
   showEnding();
 }
 

@@ -6,7 +6,7 @@ import { count } from "../format.js";
 import { pageOf, searchBy, taughtIn } from "./api.js";
 import { teachWith } from "./teach.js";
 
-const GROUPS = { paper: "Basic", camera: "Camera", sound: "Sound", picture: "Picture" };
+const GROUPS = { paper: "Classic", camera: "Camera", sound: "Sound", picture: "Picture" };
 
 const filter = byId("concept-filter", HTMLInputElement);
 /** @type {ConceptListing} */

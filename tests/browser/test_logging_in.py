@@ -36,6 +36,7 @@ def test_the_printed_link_logs_in_and_the_button_logs_out(page, server, complain
     expect(page).to_have_url(f"{server.url}/")
     assert not any(server.link.partition("#")[2] in each for each in asked)
     assert page.evaluate("document.cookie") == ""
+    page.wait_for_load_state()
     page.get_by_role("button", name="Log out").click()
     expect(page.get_by_role("heading", name="Log in")).to_be_visible()
     page.goto(f"{server.url}/library")

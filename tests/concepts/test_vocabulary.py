@@ -46,9 +46,9 @@ def test_a_silent_film_has_no_music_and_is_no_hit_for_it(library):
 def test_sound_settles_what_the_picture_leaves_level(library):
     levels = {"news_subject_monologue": [150, 151, 152], "monologue": [200, NO, 40]}
     _, ids = library.add(3, given=blocks(3, CONCEPTS, SOUND_CONCEPTS, **levels))
-    _, more = library.add(1, given=blocks(1, CONCEPTS, SOUND_CONCEPTS, monologue=150))
-    assert library.found(concepts={"news-subject-monologue": 1})[0] == ids[0]
-    assert library.found(concepts={"news-subject-monologue": 1})[-1] == more[0]
+    wanted = {"news-subject-monologue": 1}
+    assert library.found(concepts=wanted) == ids
+    assert library.found(concepts=wanted, filters={"concepts": wanted}) == ids[:1]
 
 
 def test_a_videos_concepts_are_runs_of_shots(library):

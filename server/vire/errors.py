@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from vire.forms import DEMANDS
+
 _REQUEST_PARTS = ("body", "query", "path")
 _PLAINER = {
     "extra_forbidden": "unknown field",
@@ -32,6 +34,8 @@ def describe_invalid(problems: Sequence[Mapping[str, Any]]) -> str:
         # Only the first names the request's part: a field may be called query or path too.
         place = ".".join(steps[1:] if steps and steps[0] in _REQUEST_PARTS else steps)
         message = _PLAINER.get(problem["type"], problem["msg"].removeprefix("Value error, "))
+        if demand := DEMANDS.get(problem.get("ctx", {}).get("pattern")):
+            message = f"it should {demand}"
         has_no_body = problem["type"] == "missing" and steps == ["body"]
         if has_no_body or isinstance(problem.get("input"), bytes):
             message = "send JSON, with the header Content-Type: application/json"

@@ -1,10 +1,12 @@
 """The OpenAPI document, which is all that some script authors read."""
 
+import importlib
 from collections import Counter
 
 import pytest
 
 from vire.exports.request import ListExport, RenderExport
+from vire.forms import DEMANDS
 from vire.search.clips import ClipChange
 from vire.search.query import Query
 from vire.web.reference import describe_api
@@ -42,3 +44,21 @@ def test_the_reference_says_what_is_not_json(document):
     assert "a file" in operations["put_transcript"].body[0][0]
     assert "SRT" in operations["put_transcript"].description
     assert "Give one of `collection`" in operations["export_list"].description
+
+
+def patterns_in(node):
+    if isinstance(node, dict):
+        if isinstance(node.get("pattern"), str):
+            yield node["pattern"]
+        node = list(node.values())
+    for child in node if isinstance(node, list) else ():
+        yield from patterns_in(child)
+
+
+def test_errors_put_every_pattern_into_words(document, sample_server):
+    importlib.import_module("vire.web.app")
+    patterns = set(patterns_in(document))
+    assert len(patterns) > 10
+    assert patterns - set(DEMANDS) == set()
+    refusal = sample_server.api.get("/shots", params={"ids": "3, 14"}).json()["detail"]
+    assert refusal == "ids: it should be 1 to 200 ids, with only commas between"

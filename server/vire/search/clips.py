@@ -15,6 +15,7 @@ from pydantic import (
 from sqlalchemy import Connection
 
 from vire.errors import NotFound, VireError
+from vire.forms import STORABLE
 from vire.search.hits import shape_video, thumbnail_url
 from vire.search.query import Amount, Id, Strict
 from vire.search.results import Video
@@ -33,7 +34,7 @@ _SHORTEST = 0.001
 # A text field gives every line end back as LF, which would look like somebody else's change.
 Note = Annotated[
     str,
-    StringConstraints(max_length=LONGEST_NOTE, pattern=r"^[^\x00]*$"),
+    StringConstraints(max_length=LONGEST_NOTE, pattern=STORABLE),
     AfterValidator(lambda note: note.replace("\r\n", "\n").replace("\r", "\n")),
 ]
 

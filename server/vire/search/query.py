@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from vire.analysis.words.syntax import parse
+from vire.forms import RANDOM_ID
 
 LONGEST_TEXT = 2000
 MOST_EXAMPLES = 50
@@ -35,7 +36,7 @@ def _not_tiny(weight: float) -> float:
 
 
 Id = Annotated[int, Field(ge=1, lt=1 << 63)]
-UploadId = Annotated[str, StringConstraints(pattern="^[0-9a-f]{32}$")]
+UploadId = Annotated[str, StringConstraints(pattern=RANDOM_ID)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_TEXT)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Weight = Annotated[float, Field(ge=0, le=100), AfterValidator(_not_tiny)]

@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from vire.forms import ONE_LINE, STORABLE
+
 Label = Annotated[
     str,
-    StringConstraints(
-        strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$"
-    ),
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=ONE_LINE),
 ]
 Prose = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=20_000, pattern=r"^[^\x00]*$")
+    str, StringConstraints(strip_whitespace=True, max_length=20_000, pattern=STORABLE)
 ]
 
 _UNITS = {"": 1, "m": 1, "s": 1 / 60, "h": 60}

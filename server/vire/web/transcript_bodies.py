@@ -10,10 +10,11 @@ from vire.analysis.transcript import Segment, Source
 from vire.documents.json_text import is_json, parse_json
 from vire.documents.text import document_text
 from vire.errors import VireError, describe_invalid
+from vire.forms import form
 from vire.media.subtitles.cues import MOST_BYTES, SubtitleError, tidy
 from vire.search.query import Strict
 
-LANGUAGE = r"^[a-z]{2,3}$"
+LANGUAGE = form(r"^[a-z]{2,3}$", "be a language code in lower case, such as fi")
 _MOST_SEGMENTS = 200_000
 _TRACK = "edited"
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")

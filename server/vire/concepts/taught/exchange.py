@@ -15,6 +15,7 @@ from vire.concepts.taught.requests import MOST_EXAMPLES, Description, Title, Wor
 from vire.documents.json_text import parse_json
 from vire.documents.text import document_text
 from vire.errors import VireError, describe_invalid
+from vire.forms import DIGEST
 from vire.search.live import LiveSnapshot
 from vire.search.query import Amount, Strict
 from vire.search.snapshot import Snapshot
@@ -58,7 +59,7 @@ class FileFeature(Strict):
 class FileExample(Strict):
     present: bool
     source: Line
-    digest: Annotated[str, Field(pattern="^([0-9a-f]{2}){1,64}$")] | None = Field(
+    digest: Annotated[str, Field(pattern=DIGEST)] | None = Field(
         description="Of its video's content; null for an upload."
     )
     start: Amount

@@ -4,14 +4,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
+from vire.forms import STORABLE
 from vire.search.query import MOST_HITS, Amount, Id, Query, Strict
 from vire.store.dres_submissions import State
 
 MOST_ANSWERS = 1000
 
-Line = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[^\x00]*$")
-]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=STORABLE)]
 Filled = Annotated[Line, Field(min_length=1)]
 TaskStatus = Literal["NO_TASK", "CREATED", "PREPARING", "RUNNING", "ENDED", "IGNORED"]
 Category = Literal["TEXT", "IMAGE", "SKETCH", "FILTER", "BROWSING", "COOPERATION", "OTHER"]

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 from sqlalchemy import Connection
 
+from vire.forms import DIGEST, STORABLE, form
 from vire.search.query import LONGEST_TEXT, MOST_EXAMPLES, Amount, Strict, UploadId
 from vire.store.studies.topics import read_topics, set_named
 
@@ -14,14 +15,17 @@ TopicId = Annotated[
     StringConstraints(
         strip_whitespace=True,
         max_length=100,
-        pattern=r"^\.*[^\x00-\x1f\x7f-\x9f/\\.][^\x00-\x1f\x7f-\x9f/\\]*$",
+        pattern=form(
+            r"^\.*[^\x00-\x1f\x7f-\x9f/\\.][^\x00-\x1f\x7f-\x9f/\\]*$",
+            "be one line without slashes, and more than dots",
+        ),
     ),
 ]
 TopicText = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=LONGEST_TEXT, pattern=r"^[^\x00]*$")
+    str, StringConstraints(strip_whitespace=True, max_length=LONGEST_TEXT, pattern=STORABLE)
 ]
-FileName = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\x00]*$")]
-Digest = Annotated[str, StringConstraints(pattern="^([0-9a-f]{2}){1,64}$")]
+FileName = Annotated[str, StringConstraints(max_length=1000, pattern=STORABLE)]
+Digest = Annotated[str, StringConstraints(pattern=DIGEST)]
 
 
 class Target(Strict):

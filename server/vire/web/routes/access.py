@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel, Field, StringConstraints
 
+from vire.forms import RANDOM_ID, form
 from vire.search.query import Strict
 from vire.search.scope import Role
 from vire.store import tokens
@@ -18,7 +19,10 @@ from vire.web.context import NO_PARAMETERS, OpenLibrary, Parameters
 
 router = APIRouter(tags=["access"])
 
-_NAME = r"^[^\x00-\x1f\x7f-\x9f/.][^\x00-\x1f\x7f-\x9f/]*$"
+_NAME = form(
+    r"^[^\x00-\x1f\x7f-\x9f/.][^\x00-\x1f\x7f-\x9f/]*$",
+    "be one line without slashes, neither empty nor beginning with a dot",
+)
 
 
 async def _door(request: Request) -> Door:
@@ -56,7 +60,7 @@ class Tokens(BaseModel):
 
 
 class Challenge(Parameters):
-    challenge: str = Field(pattern=r"^[0-9a-f]{32}$")
+    challenge: str = Field(pattern=RANDOM_ID)
 
 
 @router.get("/me", dependencies=NO_PARAMETERS)

@@ -5,6 +5,7 @@ from typing import Annotated, get_args
 from fastapi import APIRouter, Query
 from pydantic import Field
 
+from vire.forms import form
 from vire.search.browsing import Likeness
 from vire.search.experts.expert import Level
 from vire.search.query import ABOUT_FUSION, Fusion, Id
@@ -21,7 +22,10 @@ class Browse(Parameters):
     shot: Id = Field(description="It is in the middle, unless its video begins or ends nearby.")
     levels: str = Field(
         ",".join(_LEVELS),
-        pattern=f"^{_LEVEL}(,{_LEVEL}){{0,2}}$",
+        pattern=form(
+            f"^{_LEVEL}(,{_LEVEL}){{0,2}}$",
+            f"be some of {', '.join(_LEVELS)}, with only commas between",
+        ),
         description="What makes shots similar: one or more, with commas between.",
     )
     columns: int = Field(7, ge=1, le=25, description="How many of its video's shots.")

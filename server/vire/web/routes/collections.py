@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from vire.forms import ONE_LINE
 from vire.search.clips import Clip, ClipChange, NewClip, changed_clip, resolve_clips, shape_clips
 from vire.search.query import Id, Strict
 from vire.store import clips, collections
@@ -16,9 +17,7 @@ router = APIRouter(prefix="/collections", tags=["collections"])
 
 Name = Annotated[
     str,
-    StringConstraints(
-        strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$"
-    ),
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=ONE_LINE),
 ]
 Before = Annotated[Id | None, Field(description="The clip that is to follow; null for the end.")]
 

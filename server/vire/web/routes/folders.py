@@ -10,6 +10,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from vire.errors import VireError
+from vire.forms import STORABLE
 from vire.indexing.disk.mounts import mounts_of
 from vire.indexing.disk.walk import list_folder
 from vire.indexing.folders.adding import add_folders, known_path, set_patterns
@@ -32,7 +33,7 @@ _MOST_NAMED = 200
 ServerPath = Annotated[
     str, Field(min_length=1, max_length=4096, description="Absolute, on the server's machine.")
 ]
-Pattern = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")]
+Pattern = Annotated[str, Field(max_length=1000, pattern=STORABLE)]
 
 
 class Unreadable(BaseModel):

@@ -11,6 +11,7 @@ from limits.strategies import FixedWindowRateLimiter
 from pydantic import Field, FiniteFloat, StrictInt, model_validator
 
 from vire.errors import NotFound, VireError
+from vire.forms import form
 from vire.search.query import Id, Strict
 from vire.store.shots import get_thumbnails
 from vire.store.studies.actions import NewAction, log_actions
@@ -50,7 +51,10 @@ class Replies(Strict):
 
 
 class Event(Strict):
-    kind: str = Field(pattern="^[a-z][a-z-]{0,39}$", examples=["pause"])
+    kind: str = Field(
+        pattern=form("^[a-z][a-z-]{0,39}$", "be up to 40 of a-z and hyphens, a letter first"),
+        examples=["pause"],
+    )
     ago: float = Field(default=0, ge=0, le=86_400, description="Seconds before it was sent.")
     detail: dict[str, Scalar | list[Scalar]] = Field(
         default={}, description=f"At most {_LONGEST_DETAIL} characters as JSON."

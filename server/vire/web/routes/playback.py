@@ -9,6 +9,7 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from vire.errors import NotFound, VireError
+from vire.forms import form
 from vire.indexing.moments import request_from
 from vire.media.decoders import Undecodable
 from vire.media.streaming.request import last_piece
@@ -81,7 +82,9 @@ class FrameTimes(BaseModel):
 class Sound(Parameters):
     track: str | None = Field(
         None,
-        pattern=r"^[0-9]{1,3}(\.[0-9]{1,3})?$",
+        pattern=form(
+            r"^[0-9]{1,3}(\.[0-9]{1,3})?$", "be a stream or a stream and channel, such as 0 or 1.2"
+        ),
         description="The sound to play, as `stream[.channel]` from 0: a speech match's `track`.",
     )
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from vire.errors import NotFound
+from vire.forms import form
 from vire.search.results import PlacedShot
 from vire.search.scope import Scope
 from vire.store.shots import get_thumbnails, videos_of_shots
@@ -14,9 +15,11 @@ from vire.web.context import NO_PARAMETERS, Library, OpenLibrary, Parameters, Pa
 
 router = APIRouter(prefix="/shots", tags=["videos"])
 
+_IDS = form(r"^[0-9]{1,18}(,[0-9]{1,18}){0,199}$", "be 1 to 200 ids, with only commas between")
+
 
 class Several(Parameters):
-    ids: str = Field(pattern=r"^[0-9]{1,18}(,[0-9]{1,18}){0,199}$", description="Up to 200: 3,14")
+    ids: str = Field(pattern=_IDS, description="Up to 200: 3,14")
 
     @property
     def numbers(self) -> list[int]:

@@ -34,13 +34,15 @@ def keyframes(data: Path, part: str) -> list[Keyframe]:
     """The parts, "fit" and "score", share no file."""
     with _LABELS.open(encoding="utf-8", newline="") as stream:
         rows = [row for row in csv.DictReader(stream) if row["part"] == part]
-    encoder, found = image_encoder(unreported, DEFAULT_MODEL), []
-    for row in rows:
-        with open_video(data / row["file"]) as video:
-            frame = next(f for f in video.frames() if f.time > float(row["time"]) - 0.002)
-            embedding = encoder.submit(frame.rgb((encoder.side, encoder.side))).result()
-            found.append(Keyframe(thumbnail(frame), meaning.encode(embedding), int(row["faces"])))
-    return found
+    return [keyframe(data / row["file"], float(row["time"]), int(row["faces"])) for row in rows]
+
+
+def keyframe(file: Path, seconds: float, faces: int) -> Keyframe:
+    encoder = image_encoder(unreported, DEFAULT_MODEL)
+    with open_video(file) as video:
+        frame = next(f for f in video.frames() if f.time > seconds - 0.002)
+        embedding = encoder.submit(frame.rgb((encoder.side, encoder.side))).result()
+        return Keyframe(thumbnail(frame), meaning.encode(embedding), faces)
 
 
 def report_counts(frames: Sequence[Keyframe]) -> None:

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import argument_parser
-from benchmarks.faces import Keyframe, keyframes
+from benchmarks.faces import Keyframe, keyframe, keyframes
 from vire.concepts.faces.counting import SEVERAL, cascade_cues, faces_in, prompt_cues
 from vire.concepts.faces.weights import ANY_NETWORK, WEIGHTS_FILE
 from vire.progress import unreported
@@ -87,8 +88,16 @@ def _fit(prompts: Sequence[str], cues: np.ndarray, classes: Sequence[int]) -> di
     }
 
 
+def without_people(data: Path) -> list[Keyframe]:
+    """COCO's. The footage has too few animals to learn that their faces do not count."""
+    labels = json.loads((data / "coco" / "labels.json").read_bytes())
+    names = [name for name, classes in labels.items() if "person" not in classes]
+    return [keyframe(data / "coco" / name, 0, 0) for name in names]
+
+
 def main() -> None:
-    frames = keyframes(argument_parser(__doc__).parse_args().data, "fit")
+    data = argument_parser(__doc__).parse_args().data
+    frames = keyframes(data, "fit") + without_people(data)
     WEIGHTS_FILE.write_text(fit(frames), encoding="utf-8")
 
 

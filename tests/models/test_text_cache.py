@@ -3,7 +3,8 @@ from filelock import FileLock
 
 from vire.analysis import meaning
 from vire.models.picture import text_cache
-from vire.models.picture.encoders import embed_text
+from vire.models.picture.encoders import embed_texts
+from vire.progress import unreported
 from vire.settings import DEFAULT_MODEL
 
 
@@ -16,9 +17,8 @@ def test_texts_are_embedded_once_with_progress_and_then_need_no_network(tmp_path
     first = text_cache.embedded(texts, lambda _, share: shares.append(share), DEFAULT_MODEL)
     monkeypatch.delattr(text_cache, "embed_texts")
 
-    assert np.allclose(
-        first, meaning.rotate(np.stack([embed_text(t, DEFAULT_MODEL) for t in texts])), atol=1e-6
-    )
+    fresh = embed_texts(texts, unreported, DEFAULT_MODEL)
+    assert np.allclose(first, meaning.rotate(fresh), atol=1e-6)
     assert shares == [0, 0.5]
     assert np.array_equal(text_cache.embedded(texts, None, DEFAULT_MODEL), first)
     assert not text_cache.is_embedded(texts[::-1], DEFAULT_MODEL)

@@ -7,7 +7,8 @@ from typing import get_args
 
 from vire.analysis.words.languages import DEFAULT, stem
 from vire.errors import VireError
-from vire.models.picture.encoders import embed_text
+from vire.models.picture.encoders import embed_text, prepare_for_cpu
+from vire.models.picture.precision import choose_precision
 from vire.search.browsing import Browser, Likeness
 from vire.search.experts.expert import Level
 from vire.search.features import MEANING
@@ -29,24 +30,25 @@ class _Stopped(VireError):
 
 def warm_up(live: LiveSnapshot, stopping: threading.Event) -> None:
     """Wait for the first indexed picture, then load the network and the kernels."""
+    tried: set[str] = set()
     # Whatever goes wrong here will be told to the first user who meets it.
     with suppress(VireError, *DISCONNECTED):
         while not _has_pictures(live):
             if stopping.wait(0.5):
                 return
         # Meanwhile another thread loads the snapshot.
-        _load_models(live, stopping)
+        _load_models(live, stopping, tried)
         stem("stemmers", DEFAULT)
         _use_kernels(live)
         # What has been loaded stays, and each collection would stop all queries to look at it.
         gc.freeze()
     while not stopping.is_set():
         with suppress(VireError, *DISCONNECTED):
-            _load_models(live, stopping)
+            _load_models(live, stopping, tried)
         stopping.wait(_LOOK_EVERY)
 
 
-def _load_models(live: LiveSnapshot, stopping: threading.Event) -> None:
+def _load_models(live: LiveSnapshot, stopping: threading.Event, tried: set[str]) -> None:
     """The one in use, and any that the library is changing to."""
 
     def report(activity: str, share: float | None) -> None:
@@ -56,7 +58,10 @@ def _load_models(live: LiveSnapshot, stopping: threading.Event) -> None:
     with live.database.read() as connection:
         models = picture_model(connection), next_model(connection)
     for model in filter(None, models):
-        # Workers make the bank too, but they may all be on other machines.
+        # Workers choose the precision and make the bank too, but may all be on other machines.
+        if model not in tried:
+            choose_precision(prepare_for_cpu(model, report), report)
+            tried.add(model)
         query_bank(report, model)
         embed_text("warming up", model)
 

@@ -1,5 +1,6 @@
 """The server's memory per shot, and loading the snapshot against a raw COPY of the same blocks."""
 
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,11 +19,12 @@ from vire.store.database import Database, open_database
 
 _FEW = 1000
 _ROUNDS = 5
+_REST = 2
 _COPY = "COPY (SELECT * FROM features WHERE name = ANY(%s)) TO STDOUT (FORMAT BINARY)"
 
 
 def resident_bytes(library: Path, data: Path) -> Iterator[int]:
-    """Once it is ready; and the most after any of many queries and views of every kind."""
+    """Once it is ready; the most after any of many queries and views of every kind; and later."""
     with served(library) as server:
         draws, process = Draws(server, data), psutil.Process(server.process.pid)
         server.warm_up()
@@ -32,6 +34,8 @@ def resident_bytes(library: Path, data: Path) -> Iterator[int]:
             server.get("/browse", shot=draws.shot())
             most = max(most, process.memory_info().rss)
         yield most
+        time.sleep(_REST)
+        yield process.memory_info().rss
 
 
 def raw_copy(database: Database) -> None:
@@ -66,7 +70,7 @@ def main() -> None:
     sizes = zip(*(list(resident_bytes(own, given.data)) for own in (small, large)), strict=True)
     rows = [
         [name, few >> 20, many >> 20, (many - few) // (given.shots - _FEW)]
-        for name, (few, many) in zip(("Ready", "In use"), sizes, strict=True)
+        for name, (few, many) in zip(("Ready", "Most in use", "After use"), sizes, strict=True)
     ]
     columns = ["", f"MiB, {_FEW:,} shots", f"MiB, {given.shots:,}", "Bytes per further shot"]
     print_table("The server's resident memory", columns, rows)

@@ -19,7 +19,10 @@ class ByScore:
     scores: np.ndarray
 
     def at(self, rows: np.ndarray | slice) -> np.ndarray:
-        return self.table[np.maximum(self.scores[rows] - self.base, 0)]
+        scores = self.scores[rows]
+        found = np.zeros(len(scores), self.table.dtype)
+        _add_looked_up(found, self.table, self.base, scores)
+        return found
 
     def add_to(self, totals: np.ndarray) -> None:
         _add_looked_up(totals, self.table, self.base, self.scores)

@@ -17,6 +17,7 @@ from vire.analysis.kernel import kernel
 
 _INT = ir.IntType(32)
 _LANES = 32
+_BYTES_AHEAD = 5120
 _WIDE, _HALF = ir.VectorType(_INT, _LANES), ir.VectorType(_INT, _LANES // 2)
 
 Term = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
@@ -57,14 +58,20 @@ def _l1_closeness(rows: np.ndarray, queries: np.ndarray) -> np.ndarray:
 @kernel
 def _dot_products(rows: np.ndarray, queries: np.ndarray) -> np.ndarray:
     out, width = np.empty((len(queries), len(rows)), np.int32), rows.shape[1]
-    for r in range((len(rows) + 3) // 4):
-        places = _four_places(r, len(rows))
+    if len(queries) == 1:
+        # This waits for memory alone, which is fastest as one stream that is asked for in advance.
+        for r in range(len(rows)):
+            out[0, r] = _products(rows, (r,), queries[0])[0]
+    else:
+        for r in range((len(rows) + 3) // 4):
+            places = _four_places(r, len(rows))
+            for q in range(len(queries)):
+                for place, total in zip(places, _products(rows, places, queries[q])):  # noqa: B905
+                    out[q, place] = total
+    for i in range(width - width % _LANES, width):
         for q in range(len(queries)):
-            query = queries[q]
-            for place, total in zip(places, _products(rows, places, query)):  # noqa: B905
-                for i in range(width - width % _LANES, width):
-                    total += rows[place, i] * query[i]
-                out[q, place] = total
+            for r in range(len(rows)):
+                out[q, r] += rows[r, i] * queries[q, i]
     return out
 
 
@@ -90,6 +97,8 @@ def _summing(term: Term, kind: ir.VectorType) -> Any:
         with cgutils.for_range(builder, builder.udiv(width, width.type(_LANES))) as loop:
             asked = _load(builder, query.data, loop.index, query_type)
             for start, own in zip(starts, sums, strict=True):
+                if len(starts) == 1:
+                    _prefetch(builder, start, loop.index)
                 terms = term(builder, _load(builder, start, loop.index, row_type), asked)
                 builder.store(builder.add(builder.load(own), terms), own)
         totals = [_call(builder, "vector.reduce.add", _INT, builder.load(own)) for own in sums]
@@ -107,6 +116,15 @@ def _load(builder: ir.IRBuilder, start: ir.Value, number: ir.Value, array_type: 
     vectors = builder.bitcast(start, ir.VectorType(start.type.pointee, _LANES).as_pointer())
     widen = builder.sext if array_type.dtype.signed else builder.zext
     return widen(builder.load(builder.gep(vectors, [number]), align=1), _WIDE)
+
+
+def _prefetch(builder: ir.IRBuilder, start: ir.Value, number: ir.Value) -> None:
+    """Asks for what lies some way after that vector. Past the array's end, that does no harm."""
+    ahead = builder.add(builder.mul(number, number.type(_LANES)), number.type(_BYTES_AHEAD))
+    kind = ir.FunctionType(ir.VoidType(), [start.type, _INT, _INT, _INT])
+    prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    to_read, into_all_caches, as_data = _INT(0), _INT(3), _INT(1)
+    builder.call(prefetch, [builder.gep(start, [ahead]), to_read, into_all_caches, as_data])
 
 
 def _call(builder: ir.IRBuilder, name: str, result: ir.Type, *given: ir.Value) -> ir.Value:

@@ -30,11 +30,11 @@ class Presence:
 def concepts_of(snapshot: Snapshot, video_id: int) -> list[Presence]:
     """Those that are present anywhere in it, the longest present first."""
     rows = snapshot.rows_of(video_id)
-    starts, ends = (times[rows.start : rows.stop] for times in (snapshot.starts, snapshot.ends))
+    starts, ends = snapshot.times_of(rows)
     found = []
     for name in snapshot.concepts.names:
         with suppress(CannotDetect):
-            if spans := _spans(snapshot.concepts.within(name, rows), starts, ends):
+            if spans := _spans(snapshot.concepts.reader(name)(rows), starts, ends):
                 group = BUILT_IN[name].group if name in BUILT_IN else "taught"
                 found.append(Presence(name, group, spans))
     return sorted(found, key=lambda own: -sum(span.end - span.start for span in own.spans))

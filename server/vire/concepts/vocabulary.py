@@ -3,8 +3,8 @@
 import difflib
 import threading
 import weakref
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 from cachetools import LRUCache
@@ -55,10 +55,13 @@ class Vocabulary:
                 self._columns[name] = column
         return column
 
-    def within(self, name: str, rows: range) -> np.ndarray:
-        concept = BUILT_IN.get(name)
-        if concept is None or concept.sound:
-            return self.confidences(name)[rows.start : rows.stop]
+    def reader(self, name: str) -> Callable[[range], np.ndarray]:
+        if (concept := BUILT_IN.get(name)) and not concept.sound:
+            return partial(self._stored, concept)
+        column = self.confidences(name)
+        return lambda rows: column[rows.start : rows.stop]
+
+    def _stored(self, concept: BuiltIn, rows: range) -> np.ndarray:
         part, first = self._snapshot.locate(rows.start)
         column = part.chunk.columns.get(concept.feature)
         if column is None or column.absent[first]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -43,12 +44,15 @@ def hold_ballot(
         expert.prepare(snapshot, question)
     # Words are looked up in place of one of the scan's threads: memory holds back a full team.
     readers = [expert for expert in experts if expert.level == "lexical"]
-    work = [quick_work.submit(_answers, readers, snapshot, question)]
-    work += [
-        sub_queries.submit(_answers, [e], snapshot, question) for e in experts if e not in readers
-    ]
-    examples = _on_examples(snapshot, asked, experts)
-    answers = dict(pair for each in work for pair in each.result())
+    others = [expert for expert in experts if expert not in readers]
+    work = [sub_queries.submit(_answers, [expert], snapshot, question) for expert in others[1:]]
+    comparing = _start_comparing(snapshot, asked, experts)
+    work.append(quick_work.submit(_answers, readers, snapshot, question))
+    # The first is at work before another thread would have woken.
+    answers = dict(_answers(others[:1], snapshot, question))
+    answers.update(pair for each in work for pair in each.result())
+    opinions = [each.result() for each in comparing]
+    examples = [_as_example([own[each] for own in opinions if each in own]) for each in asked]
     levels = [examples, *([[vote]] for expert in experts for vote in answers[expert])]
     return _weighed(levels, question.weights) if question.weights else levels
 
@@ -107,14 +111,12 @@ def _check_size(snapshot: Snapshot, asked: Mapping[Sample, Example], steps: int)
         )
 
 
-def _on_examples(
+def _start_comparing(
     snapshot: Snapshot, asked: Mapping[Sample, Example], experts: Sequence[Expert]
-) -> list[list[Vote]]:
-    """For each sample, the votes on the features that its example asks for."""
-    work = [
+) -> list[Future[dict[Sample, Vote]]]:
+    """Each expert votes on the samples whose examples ask for its feature."""
+    return [
         sub_queries.submit(expert.resemble, snapshot, own)
         for expert in experts
         if (own := [sample for sample, e in asked.items() if expert.name in e.features])
     ]
-    opinions = [each.result() for each in work]
-    return [_as_example([own[sample] for own in opinions if sample in own]) for sample in asked]

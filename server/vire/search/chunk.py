@@ -22,7 +22,8 @@ from vire.store.blocks import read_blocks
 from vire.store.database import shared_view
 
 # Between kernels a scan waits for the interpreter, so stretches are few: two for each core.
-_LEAST_STRETCH_ROWS = 1 << 15
+# Longer ones leave a core idle at the end, and take memory while they are scanned.
+_LEAST_STRETCH_ROWS, _MOST_STRETCH_ROWS = 1 << 15, 1 << 16
 _MOST_LOADERS = 4
 _SEARCHED = {feature.name: feature for feature in FEATURES if feature.searched}
 
@@ -70,7 +71,8 @@ class Chunk:
 
     @cached_property
     def stretches(self) -> list[Stretch]:
-        step = max(_LEAST_STRETCH_ROWS, math.ceil(len(self) / (2 * core_count())))
+        even = math.ceil(len(self) / (2 * core_count()))
+        step = min(max(even, _LEAST_STRETCH_ROWS), _MOST_STRETCH_ROWS)
         firsts = {self.span_of(row).start for row in range(0, len(self), step)}
         return [self._stretch(slice(*edges)) for edges in pairwise([*sorted(firsts), len(self)])]
 

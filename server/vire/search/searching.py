@@ -36,7 +36,8 @@ def search(live: LiveSnapshot, query: Query, scope: Scope) -> Results:
         if query.fold:
             endings = paths[-1] if chains else None
             shown, folded = folding.fold(snapshot, ranked, steps[0].votes, endings)
-        found = [replace(f, folded=folded.get(f.row, ())) for f in source.found(shown[page])]
+        found = source.found(shown[page])
+        found = [replace(f, folded=folded[f.row]) if f.row in folded else f for f in found]
         return Results(
             hits=shape_hits(connection, snapshot, found, scope),
             total=len(listing) - len(ranked) + len(shown),

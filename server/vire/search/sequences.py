@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vire.analysis.chains import best_followers, chained
+from vire.analysis.chains import NONE, best_followers, chained
 from vire.search.query import Fusion
 from vire.search.ranking import Found, Listing, Ranking
 from vire.search.snapshot import Snapshot
@@ -27,10 +27,9 @@ class Chains:
         self._steps = steps
         self._added = fusion == "borda"
         self._followers: list[np.ndarray] = []
-        times = snapshot.video_ids, snapshot.starts, snapshot.ends
         total = steps[-1].listing.scores
         for step, gap in zip(steps[-2::-1], gaps[::-1], strict=True):
-            followers = best_followers(*times, total, gap + _SLACK)
+            followers = _followers(snapshot, total, gap + _SLACK)
             total = chained(step.listing.scores, followers, total, self._added)
             self._followers.insert(0, followers)
         self.listing = Listing(total)
@@ -51,3 +50,13 @@ class Chains:
             replace(steps[0], score=mean, steps=steps)
             for mean, steps in zip(means.tolist(), zip(*by_step, strict=True), strict=True)
         ]
+
+
+def _followers(snapshot: Snapshot, values: np.ndarray, within: float) -> np.ndarray:
+    """As rows of the snapshot. No video lies in two chunks."""
+    followers = np.empty(snapshot.size, np.int32)
+    for part in snapshot.parts:
+        times = part.chunk.video_ids, part.chunk.starts, part.chunk.ends
+        own = best_followers(*times, values[part.rows], within)
+        followers[part.rows] = np.where(own == NONE, NONE, own + part.first_row)
+    return followers

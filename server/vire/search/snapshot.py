@@ -19,7 +19,7 @@ from vire.store.generations import changes_since, current_generation
 from vire.store.remembered import picture_model
 
 # A query pays for each chunk in Python, so they are large; but a change merges only small ones.
-CHUNK_ROWS = 1 << 18
+CHUNK_ROWS = 1 << 19
 _MERGED_ROWS = 1 << 15
 # Fewer are scanned before another thread has woken.
 _ROWS_WORTH_SHARING = 4096
@@ -106,14 +106,6 @@ class Snapshot:
         return np.repeat(np.isin(own, video_ids), self.video_lengths)
 
     @cached_property
-    def starts(self) -> np.ndarray:
-        return self._joined(lambda chunk: chunk.starts)
-
-    @cached_property
-    def ends(self) -> np.ndarray:
-        return self._joined(lambda chunk: chunk.ends)
-
-    @cached_property
     def take_ids(self) -> np.ndarray:
         """Differs between any two takes of the library."""
         return self._runs(lambda chunk: chunk.takes)
@@ -123,7 +115,8 @@ class Snapshot:
         """For each row, the seconds that all parts of its take last."""
         edges = np.diff(self.take_ids, prepend=-1, append=-1)
         firsts, stops = np.flatnonzero(edges[:-1]), np.flatnonzero(edges[1:]) + 1
-        return np.repeat(self.ends[stops - 1] - self.starts[firsts], stops - firsts)
+        starts, ends = self._joined(lambda c: c.starts), self._joined(lambda c: c.ends)
+        return np.repeat(ends[stops - 1] - starts[firsts], stops - firsts)
 
     @cached_property
     def scene_ids(self) -> np.ndarray:
@@ -168,6 +161,12 @@ class Snapshot:
             if video_id in part.chunk.spans and video_id not in part.gone:
                 return range(self.size)[part.rows][part.chunk.spans[video_id]]
         raise NotFound(f"There is no video {video_id}.")
+
+    def times_of(self, rows: range) -> tuple[np.ndarray, np.ndarray]:
+        """The starts and ends of some rows of one video."""
+        part, first = self.locate(rows.start)
+        own = slice(first, first + len(rows))
+        return part.chunk.starts[own], part.chunk.ends[own]
 
     def take_of(self, row: int) -> np.ndarray:
         """The rows of all parts of the row's take."""
@@ -219,7 +218,8 @@ class Snapshot:
         """
         scores = np.empty((count, self.size), np.int32)
 
-        def fill(part: Part, stretch: Stretch) -> None:
+        def fill(place: tuple[Part, Stretch]) -> None:
+            part, stretch = place
             out = scores[:, part.rows][:, stretch.rows]
             if column := stretch.columns.get(feature):
                 out[:] = score(stretch, column.rows)
@@ -228,9 +228,10 @@ class Snapshot:
                 out[:] = ABSTAIN
 
         work = [(part, stretch) for part in self.parts for stretch in part.chunk.stretches]
-        threads = wide_scans if count > 1 else quick_work
-        each = threads.map if self.size > _ROWS_WORTH_SHARING else map
-        list(each(lambda pair: fill(*pair), work))
+        if self.size > _ROWS_WORTH_SHARING:
+            (wide_scans if count > 1 else quick_work).share_out(fill, work)
+        else:
+            list(map(fill, work))
         return scores
 
     def restricted(

@@ -1,6 +1,6 @@
 """What search needs to know of concepts. `vire.concepts` knows how they are detected."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -20,5 +20,5 @@ class Vocabulary(Protocol):
     def confidences(self, name: str) -> np.ndarray:
         """float32 per row from 0 to 1, or NaN where the shot lacks what the detector needs."""
 
-    def within(self, name: str, rows: range) -> np.ndarray:
-        """The same for some rows of one video, at less cost."""
+    def reader(self, name: str) -> Callable[[range], np.ndarray]:
+        """Gives the same for some rows of one video, at little cost."""

@@ -55,6 +55,7 @@ _REAL_TIME = locations.c.modified.between(_EARLIEST, _LATEST)
 _FILE_TIME = (
     select(func.min(locations.c.modified))
     .where(locations.c.video_id == videos.c.id, _REAL_TIME)
+    .correlate(videos)
     .scalar_subquery()
 )
 _IS_DATED_BY_USER = catalogue.c.given[RECORDED].astext != ""

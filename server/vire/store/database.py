@@ -31,8 +31,14 @@ class Database:
         self.superseded = False
         """Once it is, no connection is given, since all that the process has cached is stale."""
         self._opened_as: tuple | None = None
+        # The connection that was used last has its statements prepared.
         self.engine = create_engine(
-            _DIALECT, creator=self._for_pool, pool_size=8, max_overflow=16, pool_pre_ping=True
+            _DIALECT,
+            creator=self._for_pool,
+            pool_size=8,
+            max_overflow=16,
+            pool_pre_ping=True,
+            pool_use_lifo=True,
         )
         self._consistent = self.engine.execution_options(isolation_level="REPEATABLE READ")
 

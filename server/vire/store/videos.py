@@ -18,7 +18,7 @@ from vire.errors import NotFound
 from vire.store.catalogue import ENTRIES, Entry, entry_from
 from vire.store.catalogue_edits import drop_leftover_tags, reclaim
 from vire.store.conditions import among
-from vire.store.files.locations import Location, locations_of
+from vire.store.files.locations import Location, location_from, with_locations
 from vire.store.generations import announce_changes, remove_videos
 from vire.store.studies.holding import HELD_VIDEOS
 from vire.store.tables.index import INDEXED, locations, videos
@@ -58,7 +58,9 @@ class StoredVideo:
 
 
 _FACTS = [videos.c[field.name] for field in fields(Facts)]
-_FIND = ENTRIES.add_columns(videos.c.digest, *_FACTS).where(INDEXED).order_by(videos.c.id)
+_FIND = with_locations(
+    ENTRIES.add_columns(videos.c.digest, *_FACTS).where(INDEXED).order_by(videos.c.id)
+)
 
 
 def save_facts(connection: Connection, video_id: int, facts: Facts, digest: bytes) -> None:
@@ -69,13 +71,18 @@ def save_facts(connection: Connection, video_id: int, facts: Facts, digest: byte
 
 
 def find_videos(connection: Connection, video_ids: Sequence[int]) -> dict[int, StoredVideo]:
-    """Those of them that are indexed."""
+    """Those of them that are indexed. It is one statement, because every query waits for it."""
+    found: dict[int, StoredVideo] = {}
     rows = connection.execute(_FIND, {"ids": list(video_ids)}).all()
-    places = locations_of(connection, [row.id for row in rows])
-    return {
-        n: StoredVideo(n, Facts(*facts), places[n], entry_from(fields, by_user, time), digest)
-        for fields, by_user, time, n, digest, *facts in rows
-    }
+    for described, by_user, time, n, digest, *rest in rows:
+        facts, place = rest[: len(_FACTS)], rest[len(_FACTS) :]
+        if n not in found:
+            found[n] = StoredVideo(
+                n, Facts(*facts), [], entry_from(described, by_user, time), digest
+            )
+        if location := location_from(*place):
+            found[n].locations.append(location)
+    return found
 
 
 def videos_with_digests(connection: Connection, digests: Sequence[bytes]) -> dict[bytes, int]:

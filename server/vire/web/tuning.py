@@ -13,7 +13,7 @@ from vire.processes import return_freed_memory
 # From glibc's malloc.h.
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 # More than text queries on a million shots need, so that they keep finding their memory in place.
-_SLACK_BYTES = 64 << 20
+_SLACK_BYTES = 40 << 20
 
 
 def tune_for_queries() -> None:
@@ -34,7 +34,7 @@ def tune_for_queries() -> None:
 def keep_memory_tidy(stopping: threading.Event) -> None:
     """Loading and large queries leave freed memory in holes, which glibc keeps until asked."""
     process, tidy = psutil.Process(), 0
-    while not stopping.wait(1):
+    while not stopping.wait(0.5):
         if process.memory_info().rss > tidy + _SLACK_BYTES:
             return_freed_memory()
             tidy = process.memory_info().rss

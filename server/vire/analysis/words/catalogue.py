@@ -119,18 +119,21 @@ class CatalogueWords:
 
     def word(self, form: str) -> np.ndarray:
         """Its positions, in any inflection."""
-        found = [self._spelled([form])]
+        found = [self._spelled([form])] if form in self._numbers else []
         if form.isalpha() and len(form) >= _SHORTEST_ROOT:
             for language in self.languages | {DEFAULT}:
-                others = self._spelled(self._inflections(form, language))
-                found.append(others if language == DEFAULT else self._in(language, others))
-        return distinct(found)
+                if inflections := self._inflections(form, language):
+                    others = self._spelled(inflections)
+                    found.append(others if language == DEFAULT else self._in(language, others))
+        return distinct(found) if found else np.empty(0, np.int32)
 
     def phrase(self, forms: Sequence[str]) -> np.ndarray:
         """The positions of all its words, wherever they stand together within one value."""
         found = self._spelled(forms[:1])
         found = found[found + len(forms) <= len(self._terms)]
         for step, form in enumerate(forms[1:], 1):
+            if not len(found):
+                break
             follows = self._terms[found + step] == self._numbers.get(form, -1)
             found = found[follows & (self.value[found + step] == self.value[found])]
         return (found[:, None] + np.arange(len(forms))).ravel()

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -53,11 +54,11 @@ class WordIndex:
             _narrowest(tokens[name]) for name in ("segment", "offset", "length")
         )
         spans = np.array([(b.rows.start, b.rows.stop) for b in blocks], np.int64).reshape(-1, 2)
-        self.row, self._first_row, self._last_row = (
+        self.row, first, last = (
             postings.rows_at(tokens[name] + slack, np.r_[0, lengths.cumsum()], spans, shot_starts)
             for name, slack in (("time", _SLACK), ("since", _SLACK), ("until", -_SLACK))
         )
-        np.maximum(self._last_row, self.row, out=self._last_row)
+        self._before, self._after = _row_counts(self.row - first), _row_counts(last - self.row)
         codes = np.array([SOURCES.index(each.source) for each in blocks], np.uint8)
         self.source = np.repeat(codes, lengths)
         self._shown = self.source == SOURCES.index("screen-text")
@@ -71,8 +72,10 @@ class WordIndex:
     def spellings(self) -> Mapping[int, tuple[str, ...]]:
         """By their length. Interned, they are held once for all of a library's indexes."""
         by_length = defaultdict(list)
+        # Split all at once, the few strings that stay would lie scattered among the freed ones.
+        forms = set(chain.from_iterable(own.split("\n") for own in self._spellings))
         # This frees each video's own list, too.
-        self._spellings = list(map(sys.intern, set("\n".join(self._spellings).split("\n"))))
+        self._spellings = list(map(sys.intern, forms))
         for form in self._spellings:
             by_length[len(form)].append(form)
         return {length: tuple(forms) for length, forms in by_length.items()}
@@ -81,9 +84,7 @@ class WordIndex:
     def word_counts(self) -> np.ndarray:
         """For each row, stop words aside."""
         counted = (~self.terms["stop"])[self._term]
-        return postings.words_per_row(
-            counted, self.row, self._last_row, self._shown, self._row_count
-        )
+        return postings.words_per_row(counted, self.row, self._after, self._shown, self._row_count)
 
     def spelled(self, forms: Collection[int]) -> np.ndarray:
         """The terms written in one of these forms, which are distinct."""
@@ -138,7 +139,12 @@ class WordIndex:
 
     @property
     def _reaches(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        return self.row, self._first_row, self._last_row, self._shown
+        return self.row, self._before, self._after, self._shown
+
+
+def _row_counts(differences: np.ndarray) -> np.ndarray:
+    """Of the rows on one side for which a word counts too. No caption outlasts 65,535 shots."""
+    return differences.clip(0, np.iinfo(np.uint16).max).astype(np.uint16)
 
 
 def _narrowest(numbers: np.ndarray) -> np.ndarray:

@@ -111,10 +111,11 @@ def phrases(
 
 @kernel
 def _own_last(
-    position: int, length: int, rows: np.ndarray, lasts: np.ndarray, shown: np.ndarray
+    position: int, length: int, rows: np.ndarray, after: np.ndarray, shown: np.ndarray
 ) -> int:
     """From its own row to this one, a phrase is itself spoken or shown."""
-    return lasts[position] if shown[position] else max(rows[position], rows[position + length - 1])
+    own = rows[position]
+    return own + after[position] if shown[position] else max(own, rows[position + length - 1])
 
 
 @kernel
@@ -122,8 +123,8 @@ def evidence(
     positions: np.ndarray,
     length: int,
     rows: np.ndarray,
-    firsts: np.ndarray,
-    lasts: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
     shown: np.ndarray,
     size: int,
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -135,8 +136,10 @@ def evidence(
     reaches = np.empty((positions.size, 4), np.int32)
     for n in range(positions.size):
         position = positions[n]
-        own_last = _own_last(position, length, rows, lasts, shown)
-        reaches[n] = firsts[position], rows[position], own_last, max(lasts[position], own_last)
+        own_last = _own_last(position, length, rows, after, shown)
+        own = rows[position]
+        reaches[n, 0], reaches[n, 1], reaches[n, 2] = own - before[position], own, own_last
+        reaches[n, 3] = max(own + after[position], own_last)
     for n in range(positions.size):
         first, own, own_last, last = reaches[n, 0], reaches[n, 1], reaches[n, 2], reaches[n, 3]
         for page in range(first // _PAGE, last // _PAGE + 1):
@@ -161,8 +164,8 @@ def reaching(
     positions: np.ndarray,
     length: int,
     rows: np.ndarray,
-    firsts: np.ndarray,
-    lasts: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
     shown: np.ndarray,
     row: int,
     video: tuple[int, int],
@@ -179,18 +182,19 @@ def reaching(
     for position in positions[low:]:
         if rows[position] >= video[1]:
             break
-        own_last = _own_last(position, length, rows, lasts, shown)
-        if firsts[position] <= row <= max(lasts[position], own_last):
-            found.append((position, rows[position] <= row <= own_last))
+        own_last = _own_last(position, length, rows, after, shown)
+        own = rows[position]
+        if own - before[position] <= row <= max(own + after[position], own_last):
+            found.append((position, own <= row <= own_last))
     return found
 
 
 @kernel
 def words_per_row(
-    counted: np.ndarray, rows: np.ndarray, lasts: np.ndarray, shown: np.ndarray, size: int
+    counted: np.ndarray, rows: np.ndarray, after: np.ndarray, shown: np.ndarray, size: int
 ) -> np.ndarray:
     changes = np.zeros(size + 1, np.int32)
     for position in range(counted.size):
         changes[rows[position]] += counted[position]
-        changes[_own_last(position, 1, rows, lasts, shown) + 1] -= counted[position]
+        changes[_own_last(position, 1, rows, after, shown) + 1] -= counted[position]
     return changes[:-1].cumsum().astype(np.int32)

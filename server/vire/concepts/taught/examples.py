@@ -66,7 +66,7 @@ def _unpack(snapshot: Snapshot, features: Mapping[str, Packed]) -> dict[Feature,
 def _covered(snapshot: Snapshot, video: int, start: float, end: float) -> range:
     """The shots whose middles lie in the range, or else the one that holds its middle."""
     rows = snapshot.rows_of(video)
-    starts, ends = (times[rows.start : rows.stop] for times in (snapshot.starts, snapshot.ends))
+    starts, ends = snapshot.times_of(rows)
     middles = (starts + ends) / 2
     if within := rows[np.searchsorted(middles, start) : np.searchsorted(middles, end, "right")]:
         return within

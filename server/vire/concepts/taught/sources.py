@@ -38,9 +38,12 @@ def _from_shots(
         video, jpeg = videos[int(snapshot.video_ids[row])], None
         with suppress(NotFound):
             jpeg = get_thumbnail(connection, shot)
-        times = float(snapshot.starts[row]), float(snapshot.ends[row])
+        start, end = (own.item() for own in snapshot.times_of(range(row, row + 1)))
         features = pack(Sample.at(snapshot, row).values, snapshot.model)
-        yield Example(present, shape_video(video, OWNER).name, video.digest, *times, features), jpeg
+        yield (
+            Example(present, shape_video(video, OWNER).name, video.digest, start, end, features),
+            jpeg,
+        )
 
 
 def _from_uploads(

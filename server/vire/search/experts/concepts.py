@@ -62,23 +62,27 @@ class Concepts(Expert):
             dict.fromkeys(vocabulary.papers, PRESENT) if self._by_the_paper else vocabulary.usual
         )
         names = filter(self._scope.has_concept, usual)
-        own = {name: float(vocabulary.within(name, range(row, row + 1))[0]) for name in names}
+        own = {name: float(vocabulary.reader(name)(range(row, row + 1))[0]) for name in names}
         return most_decisive(own, {name: usual[name] for name in own if not math.isnan(own[name])})
 
     def _vote(
         self, snapshot: Snapshot, wanted: Mapping[str, int], weight: float, steps: int = _STEPS
     ) -> Vote:
-        columns = {name: snapshot.concepts.confidences(name) for name in wanted}
+        # Whole columns would be held until a view's every column is done.
+        readers = {name: snapshot.concepts.reader(name) for name in wanted}
+
+        def of_row(row: int) -> dict[str, float]:
+            return {name: read(range(row, row + 1))[0] for name, read in readers.items()}
 
         def good(row: int) -> bool:
-            return all((columns[name][row] >= PRESENT) == want for name, want in wanted.items())
+            return all((own >= PRESENT) == wanted[name] for name, own in of_row(row).items())
 
         def explain(row: int) -> str:
-            return ", ".join(f"{n} {np.fmax(own[row], 0):.0%}" for n, own in columns.items())
+            return ", ".join(f"{n} {np.fmax(own, 0):.0%}" for n, own in of_row(row).items())
 
         return Vote(
             self.name,
-            _closeness(columns, wanted, steps),
+            _closeness(snapshot, wanted, steps),
             weight,
             breadth=0.25,
             part="concepts",
@@ -88,14 +92,13 @@ class Concepts(Expert):
         )
 
 
-def _closeness(
-    columns: Mapping[str, np.ndarray], wanted: Mapping[str, int], steps: int
-) -> np.ndarray:
+def _closeness(snapshot: Snapshot, wanted: Mapping[str, int], steps: int) -> np.ndarray:
     """What cannot be detected counts as absent, as music is from a silent film."""
-    size = len(next(iter(columns.values())))
+    size = snapshot.size
     scores, known = np.zeros(size, np.int32), np.full(size, not any(wanted.values()))
     for name, want in wanted.items():
-        _add_closeness(scores, known, columns[name], bool(want), steps // len(wanted))
+        column = snapshot.concepts.confidences(name)
+        _add_closeness(scores, known, column, bool(want), steps // len(wanted))
     scores[np.flatnonzero(~known)] = ABSTAIN
     return scores
 

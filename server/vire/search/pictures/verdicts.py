@@ -78,7 +78,7 @@ class Judge:
     def _has_concept(self, row: int) -> bool:
         if self.concept is None:
             return False
-        return bool(self.snapshot.concepts.within(self.concept, range(row, row + 1))[0] >= PRESENT)
+        return bool(self.snapshot.concepts.reader(self.concept)(range(row, row + 1))[0] >= PRESENT)
 
 
 def judge(snapshot: Snapshot, text: str, embedding: np.ndarray, oddity: float) -> Judge | None:

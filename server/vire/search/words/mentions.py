@@ -115,6 +115,8 @@ class Mentions:
         return distinct([found, self._index.phrase(parts)]) if len(parts) > 1 else found
 
     def _videos(self, positions: np.ndarray) -> np.ndarray:
+        if not len(positions):
+            return positions
         return distinct([self._index.video[self._index.value[positions]]])
 
 

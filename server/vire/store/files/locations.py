@@ -4,11 +4,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
     Row,
+    Select,
     delete,
     exists,
     func,
@@ -23,13 +25,15 @@ from vire.names import printable
 from vire.store.conditions import ANY_OF_IDS, among
 from vire.store.files.entries import Entry
 from vire.store.files.roots import (
+    ROOT_COLUMNS,
     Root,
     all_roots,
     lying_under,
+    root_from,
 )
 from vire.store.files.states import file_state
 from vire.store.generations import note_changes
-from vire.store.tables.index import locations
+from vire.store.tables.index import locations, roots, videos
 
 _ORDER = (locations.c.missing, locations.c.root_id, locations.c.path)
 
@@ -65,7 +69,7 @@ class Location:
         return (self.size, self.modified) == (other.size, other.modified)
 
 
-_FIELDS = (locations.c[field.name] for field in fields(Location)[1:])
+_FIELDS = [locations.c[field.name] for field in fields(Location)[1:]]
 _LOCATIONS = select(locations.c.root_id, *_FIELDS).order_by(*_ORDER)
 _OF_VIDEOS = _LOCATIONS.where(locations.c.video_id == ANY_OF_IDS)
 
@@ -116,6 +120,19 @@ def locations_of(connection: Connection, video_ids: Sequence[int]) -> dict[int, 
         ):
             found[location.video_id].append(location)
     return found
+
+
+def with_locations(of_videos: Select) -> Select:
+    """A row for each location, in the order of `locations_of`, and one for a video with none.
+
+    The added columns are what `location_from` takes.
+    """
+    placed = of_videos.outerjoin(locations.join(roots), locations.c.video_id == videos.c.id)
+    return placed.add_columns(*ROOT_COLUMNS, *_FIELDS).order_by(*_ORDER)
+
+
+def location_from(root_id: int | None, name: str, folder: bytes, *own: Any) -> Location | None:
+    return None if root_id is None else Location(root_from(root_id, name, folder), *own)
 
 
 def file_paths(

@@ -38,7 +38,9 @@ class Root:
         return b"" if path == self.folder else os.fsencode(path.relative_to(self.folder).as_posix())
 
 
-_ROOTS = select(roots.c.id, roots.c.name, roots.c.path)
+ROOT_COLUMNS = roots.c.id, roots.c.name, roots.c.path
+"""What `root_from` takes."""
+_ROOTS = select(*ROOT_COLUMNS)
 
 
 @cache
@@ -48,11 +50,11 @@ def _mapped_folders() -> Mapping[str, Path]:
 
 def all_roots(connection: Connection) -> dict[int, Root]:
     rows = connection.execute(_ROOTS).all()
-    return {row[0]: _root(*row) for row in rows}
+    return {row[0]: root_from(*row) for row in rows}
 
 
 @cache
-def _root(root_id: int, name: str, path: bytes) -> Root:
+def root_from(root_id: int, name: str, path: bytes) -> Root:
     return Root(root_id, name, _mapped_folders().get(name, Path(os.fsdecode(path))))
 
 

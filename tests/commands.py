@@ -11,12 +11,12 @@ import httpx2
 import psutil
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=120, pause=0.1):
     """Returns the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.1)
+        time.sleep(pause)
     return value
 
 
@@ -75,4 +75,5 @@ class Server:
         return self.get(f"/videos/{self.video(name)['id']}/shots")["shots"]
 
     def wait_until_indexed(self):
-        wait_for(lambda: self.get("/status")["pending"] == 0, seconds=900)
+        # Workers give way to a server that is being asked.
+        wait_for(lambda: self.get("/status")["pending"] == 0, seconds=900, pause=0.4)

@@ -84,6 +84,11 @@ def yield_to_session_of(other: int) -> None:
 def return_freed_memory() -> None:
     """glibc keeps what one thread has freed, where the others cannot use it."""
     gc.collect()  # a closed decoder is part of a cycle, and holds its frames
+    trim_heap()
+
+
+def trim_heap() -> None:
+    """The same without looking for cycles, which would stop every thread meanwhile."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

@@ -8,7 +8,7 @@ import threading
 
 import psutil
 
-from vire.processes import return_freed_memory
+from vire.processes import trim_heap
 
 # From glibc's malloc.h.
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
@@ -36,6 +36,6 @@ def keep_memory_tidy(stopping: threading.Event) -> None:
     process, tidy = psutil.Process(), 0
     while not stopping.wait(0.5):
         if process.memory_info().rss > tidy + _SLACK_BYTES:
-            return_freed_memory()
+            trim_heap()
             tidy = process.memory_info().rss
         tidy = min(tidy, process.memory_info().rss)

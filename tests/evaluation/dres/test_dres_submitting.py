@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.commands import wait_for
-from vire.evaluation.dres import wire
+from vire.evaluation.dres import tasks, wire
 from vire.store.dres_submissions import Answer, add_submissions, move
 
 
@@ -116,8 +116,12 @@ def test_412_is_explained_and_can_be_sent_again(me, dres):
     assert me.verdicts(2) == ["correct"]
 
 
-def test_500_as_the_task_ends_is_not_retried(me, dres):
-    dres.before_judging = lambda: setattr(dres, "running", False)
+def test_500_as_the_task_ends_is_not_retried(me, dres, footage):
+    def end_just_after_a_look():
+        tasks.watch_task(footage, at_once=True)
+        dres.running = False
+
+    dres.before_judging = end_just_after_a_look
     first, *rest = me.submit(1, 2, 3)
     assert (first["state"], "500" in first["message"]) == ("failed", True)
     assert [(s["state"], s["message"]) for s in rest] == [("failed", "No task is running.")] * 2

@@ -4,10 +4,9 @@ from vire.errors import VireError
 from vire.evaluation.dres.client import Refused, answer_body
 from vire.evaluation.dres.models import DresSettings, Task
 from vire.evaluation.dres.session import client_of
-from vire.evaluation.dres.tasks import check_task, running_task
+from vire.evaluation.dres.tasks import running_task, watch_task
 from vire.evaluation.dres.wire import Unanswered
 from vire.store.database import Database
-from vire.store.dres_logins import Login
 from vire.store.dres_submissions import (
     State,
     StoredSubmission,
@@ -78,19 +77,19 @@ def _attempt(database: Database, submission: StoredSubmission) -> Outcome:
         with client_of(database, login) as client:
             return _VERDICTS[client.submit(body)]
     except Refused as refusal:
-        return _refused(database, login, refusal)
+        return _refused(database, refusal)
     except Unanswered:
         raise
     except VireError as error:
         return "failed", str(error)
 
 
-def _refused(database: Database, login: Login, refusal: Refused) -> Outcome:
+def _refused(database: Database, refusal: Refused) -> Outcome:
     if refusal.status == 412 and "duplicate" in refusal.description.lower():
         return "counted", "DRES has this answer already, and does not repeat its verdict."
     if refusal.status == 412:
         return "rejected", refusal.description or str(refusal)
-    check_task(database, login)
+    watch_task(database, at_once=True)
     if refusal.status == 500:
         return "failed", "DRES answered with error 500, as it does while no task is running."
     return "failed", str(refusal)

@@ -27,10 +27,10 @@ def task_of(login: Login) -> Task | None:
     )
 
 
-def watch_task(database: Database) -> None:
-    login = stored_login(database)
-    if login and login.token and login.evaluation and login.now - login.checked > _WATCHED_AGE:
-        check_task(database, login)
+def watch_task(database: Database, at_once: bool = False) -> None:
+    login, age = stored_login(database), 0 if at_once else _WATCHED_AGE
+    if login and login.token and login.evaluation and login.now - login.checked >= age:
+        _check_task(database, login)
 
 
 def running_task(database: Database) -> tuple[Login, Task]:
@@ -41,7 +41,7 @@ def running_task(database: Database) -> tuple[Login, Task]:
     task = task_of(login)
     is_running = task and task.status == "RUNNING" and task.time_left != 0
     if not is_running or login.problem or login.now - login.checked > _TRUSTED_AGE:
-        check_task(database, login)
+        _check_task(database, login)
         login = required_login(database)
         task = task_of(login)
     if login.token is None:
@@ -51,7 +51,8 @@ def running_task(database: Database) -> tuple[Login, Task]:
     return login, task
 
 
-def check_task(database: Database, login: Login) -> None:
+def _check_task(database: Database, login: Login) -> None:
+    """`login` must have just been read: its time tells this reply from older ones."""
     found: Json
     try:
         with client_of(database, login) as client:

@@ -19,7 +19,25 @@ threading.Thread(target=keep_memory_tidy, args=[threading.Event()], daemon=True)
 wait_for(lambda: resident() < before + 60, seconds=30)
 """
 
+# A thread that an import starts would get a heap of its own, which queries would then use too.
+COUNTING_HEAPS = """
+import ctypes, threading
+import vire.cli.serve
 
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="concerns glibc's allocator")
+vire.cli.serve.tune_for_queries()
+thread = threading.Thread(target=bytearray, args=[1 << 16])
+thread.start()
+thread.join()
+ctypes.CDLL(None).malloc_stats()
+"""
+
+pytestmark = pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="concerns its allocator")
+
+
+def test_the_threads_of_a_server_share_one_heap():
+    done = subprocess.run([sys.executable, "-c", COUNTING_HEAPS], capture_output=True, text=True)
+    assert done.stderr.count("Arena ") == 1, done.stderr
+
+
 def test_a_server_gives_back_the_memory_in_holes(pytestconfig):
     subprocess.run([sys.executable, "-c", LEAVING_HOLES], cwd=pytestconfig.rootpath, check=True)

@@ -34,6 +34,7 @@ from vire.store.database import DISCONNECTED, Database
 from vire.store.files.folders import added_folders
 from vire.web import serving
 from vire.web.access.exposure import Exposure, checked_exposure
+from vire.web.tuning import tune_for_queries
 
 
 def _pem(help: str) -> Any:
@@ -70,6 +71,7 @@ def serve(
     library: LibraryOption = None,
 ) -> None:
     """Serve the page and the REST API until Ctrl-C."""
+    tune_for_queries()
     paths, queues = existing_paths(paths or []), chosen_queues(stages or ALL_STAGES)
     asked = checked_exposure(host, login, public_url, certificate, key)
     stopping = threading.Event()

@@ -115,21 +115,28 @@ def _load_chunk(connection: Connection, shot_counts: Mapping[int, int], model: s
     versions = {name: feature.version_under(model) for name, feature in _SEARCHED.items()}
     versions |= dict.fromkeys(SOURCES, block.VERSION)
     columns: dict[Feature, Column] = {}
-    texts = []
+    # Held apart, freed blocks would leave thousands of holes in the heap, and each query would
+    # wait for the system to map those that it is given.
+    texts, held = [], bytearray()
     for video, name, data in read_blocks(connection, list(spans), versions):
         if feature := _SEARCHED.get(name):
             _fill(
                 columns, feature, feature.unpack(data, shot_counts[video]), spans[video], edges[-1]
             )
         else:
-            texts.append((spans[video], SOURCES[SOURCES.index(name)], block.unpack(data)))
+            place = slice(len(held), len(held) + len(data))
+            texts.append((spans[video], SOURCES[SOURCES.index(name)], place))
+            held += data
     timeline = columns.pop(TIMELINE).rows.ravel()
     ids, starts, ends, takes = (timeline[name].copy() for name in ("id", "start", "end", "take"))
     scenes = columns.pop(SCENE).rows.ravel() if SCENE in columns else np.zeros_like(takes)
     # Most features have no gaps, and can share a mask.
     none = np.zeros(edges[-1], bool)
     columns = {f: own if own.absent.any() else Column(own.rows, none) for f, own in columns.items()}
-    placed = [PlacedBlock(words, source, span) for span, source, words in texts]
+    placed = [
+        PlacedBlock(block.unpack(memoryview(held)[place]), source, span)
+        for span, source, place in texts
+    ]
     video_ids = np.repeat(list(spans), list(shot_counts.values()))
     text = WordIndex(placed, starts), Lines(placed), Described(connection, list(spans))
     return Chunk(spans, video_ids, ids, starts, ends, takes, scenes, columns, *text)

@@ -21,7 +21,7 @@ from vire.store.database import Database
 from vire.store.notice import Notice, announced
 from vire.web.access.exposure import Address, Exposure
 from vire.web.app import create_app
-from vire.web.tuning import keep_memory_tidy, tune_for_queries
+from vire.web.tuning import keep_memory_tidy
 
 DEFAULT_PORT = 8473
 _PORTS_TRIED = 20
@@ -62,7 +62,6 @@ def serve(
     on_ready: Callable[[Exposure], None],
 ) -> None:
     """Returns after Ctrl-C or SIGTERM. `on_ready` learns the port."""
-    tune_for_queries()
     exposure = replace(exposure, port=listener.getsockname()[1])
     live, stopping = LiveSnapshot(database, Vocabulary), threading.Event()
     files = [path for path in paths if not path.is_dir()]

@@ -13,7 +13,7 @@ from vire.processes import trim_heap
 # From glibc's malloc.h.
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 # More than text queries on a million shots need, so that they keep finding their memory in place.
-_SLACK_BYTES = 40 << 20
+_SLACK_BYTES = 64 << 20
 
 
 def tune_for_queries() -> None:

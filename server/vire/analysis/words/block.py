@@ -1,6 +1,7 @@
 """The stored term index of one video and source: its text, and every word with its time."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
@@ -79,15 +80,16 @@ def pack(segments: Sequence[Segment], on_screen: bool) -> bytes:
     return _serialise(list(numbers), np.array(tokens, TOKEN), segments)
 
 
-def unpack(data: bytes) -> Block:
-    at = data.index(b"\n") + 1
-    languages, spellings, tracks, counts = json.loads(data[:at].decode())
+def unpack(data: bytes | memoryview) -> Block:
+    """Its tables are views of `data`."""
+    at = next(re.finditer(b"\n", data)).end()
+    languages, spellings, tracks, counts = json.loads(str(data[:at], "utf-8"))
     tables = []
     for dtype, count in zip((TERM, TOKEN, LINE), counts, strict=True):
         tables.append(np.frombuffer(data, dtype, count, at))
         at += count * dtype.itemsize
     terms, tokens, lines = tables
-    return Block(languages, spellings, terms, tokens, tracks, lines, data[at:])
+    return Block(languages, spellings, terms, tokens, tracks, lines, bytes(data[at:]))
 
 
 def _serialise(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -25,7 +26,12 @@ router = APIRouter(prefix="/participation", tags=["studies"], dependencies=NO_PA
 
 _LONGEST_DETAIL = 2000
 _EVENT_RATE = RateLimitItemPerMinute(1200)
-_events = FixedWindowRateLimiter(MemoryStorage())
+
+
+@cache
+def _limiter() -> FixedWindowRateLimiter:
+    """It starts a thread, which must not happen before `tune_for_queries`."""
+    return FixedWindowRateLimiter(MemoryStorage())
 
 
 async def _token(request: Request) -> str:
@@ -129,7 +135,7 @@ def log_events(given: Events, token: Token, library: OpenLibrary) -> None:
     """Log what only the page sees, such as pausing or scrolling: up to 1,200 events a minute."""
     with changing(library.database, token) as sitting:
         who, new = sitting.who, [NewAction(e.kind, e.detail, e.ago) for e in given.events]
-        if not _events.hit(_EVENT_RATE, library.database.tag, str(who.id), cost=len(new)):
+        if not _limiter().hit(_EVENT_RATE, library.database.tag, str(who.id), cost=len(new)):
             raise HTTPException(429, "Too many events; send the rest later.", {"Retry-After": "60"})
         if sitting.step.stage != "thanks":
             log_actions(sitting.connection, who, "page", new)

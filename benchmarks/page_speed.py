@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import islice
@@ -37,7 +36,7 @@ def serving_msrvtt(data: Path) -> Iterator[str]:
 
 @contextmanager
 def opened(url: str, width: int, height: int) -> Iterator[Page]:
-    program = os.environ.get("VIRE_TEST_BROWSER") or shutil.which("chromium")
+    program = os.environ.get("VIRE_TEST_BROWSER")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": width, "height": height})

@@ -29,29 +29,52 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """Pages poll, so they close before any fixture takes their server or their study away."""
+    try:
+        return (yield)
+    finally:
+        for context in item.funcargs["browser"].contexts if "browser" in item.funcargs else []:
+            for page in context.pages:
+                page.unroute_all(behavior="ignoreErrors")
+            context.close()
+
+
 @pytest.fixture
 def complaints():
     """Console errors and requests to other hosts. A test removes those that it expects."""
-    return []
+    heard = []
+    yield heard
+    assert heard == []
 
 
 @pytest.fixture
-def page(browser, complaints):
+def another_page(browser, complaints):
+    """Opens a page with cookies of its own."""
+
     def check_host(request):
         if not request.url.removeprefix("blob:").startswith(("http://127.0.0.1:", "data:")):
             complaints.append(f"request to {request.url}")
 
-    with browser.new_context(
-        viewport={"width": 1366, "height": 768}, permissions=["clipboard-read", "clipboard-write"]
-    ) as context:
+    def open_one():
+        context = browser.new_context(
+            viewport={"width": 1366, "height": 768},
+            permissions=["clipboard-read", "clipboard-write"],
+        )
         context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
         page.on("pageerror", lambda error: complaints.append(error.stack))
         page.on("request", check_host)
-        yield page
-        page.unroute_all(behavior="ignoreErrors")
-        assert complaints == []
+        return page
+
+    return open_one
+
+
+@pytest.fixture
+def page(another_page):
+    return another_page()
 
 
 @pytest.fixture(scope="session")

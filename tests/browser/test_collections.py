@@ -63,9 +63,7 @@ class Selects:
 
 @pytest.fixture
 def selects(page, awkward_server):
-    made = Selects(page, awkward_server)
-    yield made
-    page.goto("about:blank")
+    yield Selects(page, awkward_server)
     for collection in awkward_server.get("/collections")["collections"]:
         awkward_server.api.delete(f"/collections/{collection['id']}")
 

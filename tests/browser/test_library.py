@@ -141,7 +141,6 @@ def test_a_library_from_empty_to_empty(page, server, tmp_path, complaints):
     remove_the_folder_above(page, server, tmp_path)
     expect(page.get_by_role("heading", name="Add your footage")).to_be_visible()
     assert len(list((tmp_path / "disk" / "footage").iterdir())) == 3
-    page.goto("about:blank")
     for status in ("403", "403", "422"):
         complaints.remove(next(line for line in complaints if status in line))
 
@@ -170,7 +169,6 @@ def test_files_are_left_out_by_patterns(page, server, tmp_path, complaints):
     patterns.clear()
     button(page, "Save").click()
     expect(page.locator("#indexing-summary")).to_have_text("Paused, with 3 videos to go")
-    page.goto("about:blank")
 
 
 def test_twenty_thousand_videos_cost_only_the_rows_in_sight(page, sample_server):

@@ -7,11 +7,10 @@ from vire.studies.plan_files import read_plan
 
 
 @pytest.fixture
-def site(database, tmp_path, page):
+def site(database, tmp_path):
     library, shots = fill(database, tmp_path)
     with serving(library) as url:
         yield url, shots
-        page.goto("about:blank")
 
 
 def press(page, name):

@@ -1,13 +1,11 @@
 """The participant's page. Each test deletes its study, so the sample library stays as it was."""
 
 import re
-from contextlib import ExitStack
 
 import psycopg
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PATIENCE
 from tests.browser.steps import act_on, asked_by, assert_accessible, press, results, until
 from tests.commands import wait_for
 
@@ -25,22 +23,6 @@ def shots(server):
     red, square, triangle = (shot["id"] for shot in server.shots("shapes.mp4"))
     orange = server.shots("circle.png")[0]["id"]
     return {"red": red, "square": square, "triangle": triangle, "orange": orange}
-
-
-@pytest.fixture
-def another_page(browser, complaints):
-    """Opens a browser with cookies of its own."""
-
-    def open_one():
-        context = stack.enter_context(browser.new_context(viewport={"width": 1366, "height": 768}))
-        context.set_default_timeout(PATIENCE)
-        page = context.new_page()
-        page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
-        page.on("pageerror", lambda error: complaints.append(error.stack))
-        return page
-
-    with ExitStack() as stack:
-        yield open_one
 
 
 def post(server, path, **body):

@@ -1,6 +1,7 @@
 """What several browser tests do and look at."""
 
 import base64
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -8,8 +9,10 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.numbered import number_in
+from tests.commands import wait_for
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+MAY_LEAVE = "() => dispatchEvent(new Event('beforeunload', { cancelable: true }))"
 
 
 def assert_accessible(page):
@@ -34,6 +37,26 @@ def until(page, condition, argument=None):
             return
         page.wait_for_timeout(50)
     raise AssertionError(f"never true: {condition}")
+
+
+@contextmanager
+def slowly_saved(page):
+    """The server gets the changes made here only afterwards, and until then the tab holds on."""
+    held = []
+    until(page, MAY_LEAVE)
+    page.route(
+        "**/api/v1/**",
+        lambda route: route.fallback() if route.request.method == "GET" else held.append(route),
+    )
+    yield
+    assert not page.evaluate(MAY_LEAVE)
+    wait_for(lambda: page.wait_for_timeout(20) or held)
+    assert not page.evaluate(MAY_LEAVE)
+    page.route("**/api/v1/**", lambda route: route.continue_())
+    for route in held:
+        route.continue_()
+    until(page, MAY_LEAVE)
+    page.unroute_all(behavior="wait")
 
 
 def results(page):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.numbered import number_in
-from tests.browser.steps import assert_accessible, until
+from tests.browser.steps import assert_accessible, slowly_saved, until
 from tests.commands import wait_for
 from tests.cutting_room import numbers_of
 from vire.settings import Settings
@@ -128,7 +128,8 @@ def test_clips_are_reordered_removed_and_brought_back(page, selects):
     selects.open(*(("plain.mp4", n, n + 1, note) for n, note in enumerate("abcde")))
     expect(page.locator("#collection-total")).to_have_text("5 clips · 0:05")
     assert_accessible(page)
-    selects.press("Alt+ArrowDown", "Alt+ArrowDown", "Shift+ArrowDown", "Alt+Shift+ArrowUp")
+    with slowly_saved(page):
+        selects.press("Alt+ArrowDown", "Alt+ArrowDown", "Shift+ArrowDown", "Alt+Shift+ArrowUp")
     selects.expect_order("adbce")
     box = page.locator("#clips").bounding_box()
     x, row = box["x"] + 200, selects.rows.first.bounding_box()["height"]
@@ -195,7 +196,8 @@ def test_a_note_saves_itself_and_keeps_what_was_written_elsewhere(page, selects)
     expect(note).to_have_value("b")
     page.wait_for_load_state("networkidle")
     selects.call("PATCH", f"{selects.path}/clips/{selects.stored('id')[1][0]}", note="theirs")
-    note.fill("<i>mine")
+    with slowly_saved(page):
+        note.fill("<i>mine")
     expect(note).to_have_value("theirs\n<i>mine")
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_accessible, results, shots_in
+from tests.browser.steps import assert_accessible, results, shots_in, slowly_saved
 from tests.commands import Server, Vire, wait_for
 from tests.footage import texture, write_video
 from tests.recordings import RATE, hiss, write_sound
@@ -76,7 +76,8 @@ def test_teaching_a_logo_and_searching_by_it(page, school, logo):
     assert shots_in(page.locator("#concept-best .card"))[:2] == [red, orange]
     assert_accessible(page)
 
-    under_review(page, orange).get_by_role("button", name="Reject").click()
+    with slowly_saved(page):
+        under_review(page, orange).get_by_role("button", name="Reject").click()
     expect_counts(page, "1 example · 1 counter-example")
     expect(under_review(page, orange)).to_have_count(0)
     under_review(page, red).locator(".frame").press("y")

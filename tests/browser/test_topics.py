@@ -6,8 +6,15 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import asked_by, assert_accessible, press, results, search_for, until
-from tests.commands import wait_for
+from tests.browser.steps import (
+    asked_by,
+    assert_accessible,
+    press,
+    results,
+    search_for,
+    slowly_saved,
+    until,
+)
 from tests.sample_library import BLUE_SQUARE
 
 TOPICS = b"id;text;images;clips\r\n7;A blue square, please;Square.png|lost.jpg;SHAPES.mp4 2-4\r\n"
@@ -60,11 +67,18 @@ def test_a_topic_is_written_and_takes_shots_from_a_search(page, server):
     expect(page.get_by_role("button", name="Topic", exact=True)).to_be_hidden()
     page.goto(f"{server.url}/topics")
     page.get_by_role("button", name="Write topics").click()
-    page.locator("#topic-rows").get_by_label("Description").fill("Circles")
+    description = page.locator("#topic-rows").get_by_label("Description")
+    expect(description).to_be_visible()
+    with slowly_saved(page):
+        description.fill("Circles")
     path = f"/topic-sets/{server.get('/topic-sets')['sets'][0]['id']}"
-    wait_for(lambda: server.get(path)["topics"][0]["text"] == "Circles")
-    page.locator("#topic-rows").get_by_label("Id").fill("101")
-    press(page, "Tab")
+    assert server.get(path)["topics"][0]["text"] == "Circles"
+    with slowly_saved(page):
+        page.locator("#topic-rows").get_by_label("Id").fill("101")
+        press(page, "Tab")
+        page.once("dialog", lambda question: question.dismiss())
+        with page.expect_event("dialog", lambda question: question.type == "beforeunload"):
+            page.close(run_before_unload=True)
     search_for(page, server, "text=a+red+circle&fold=off")
     expect(page.get_by_role("button", name="Topic", exact=True)).to_be_visible()
     dialog = page.locator("#topic-adder")

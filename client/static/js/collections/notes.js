@@ -2,6 +2,7 @@
 
 import { byId, causeOf } from "../dom.js";
 import { tell } from "../toast.js";
+import { askWhile } from "../unsaved.js";
 import { changeClip } from "./api.js";
 
 /** @import { Sheet } from "./sheet.js" */
@@ -48,5 +49,6 @@ field.addEventListener("input", () => {
   clearTimeout(timer);
   timer = setTimeout(saveNote, PAUSE);
 });
+askWhile(() => draft && field.value !== draft.saved);
 field.addEventListener("blur", saveNote);
 document.addEventListener("visibilitychange", saveNote);

@@ -4,6 +4,7 @@
 import { causeOf } from "../dom.js";
 import { clamp } from "../format.js";
 import { tell } from "../toast.js";
+import { untilSaved } from "../unsaved.js";
 import { getClips, getOrder } from "./api.js";
 
 const MARGIN = 50;
@@ -87,7 +88,7 @@ export class Sheet {
    */
   edit(send) {
     this.#edits += 1;
-    return this.#inTurn(() => send(this.collection.id)).finally(() => {
+    return untilSaved(this.#inTurn(() => send(this.collection.id))).finally(() => {
       this.#edits -= 1;
       if (!this.#edits) this.refresh().catch(() => {});
     });

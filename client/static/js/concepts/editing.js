@@ -3,6 +3,7 @@
 import { go } from "../address.js";
 import { causeOf } from "../dom.js";
 import { tell } from "../toast.js";
+import { untilSaved } from "../unsaved.js";
 import {
   changeConcept,
   deleteConcept,
@@ -31,7 +32,7 @@ export class Editor {
 
   /** @param {ConceptChanges} changes */
   change(changes) {
-    return this.#then(async (before) => {
+    return this.#save(async (before) => {
       // An example that is no shot of this library can only come back from a copy.
       const lost = before.examples.some(({ id, shot }) => !shot && changes.forget?.includes(id));
       const copy = lost && (await exportConcept(before.name));
@@ -56,11 +57,11 @@ export class Editor {
   }
 
   undo() {
-    return this.#then(async (now) => (await this.#undoing.pop()?.(now)) ?? now);
+    return this.#save(async (now) => (await this.#undoing.pop()?.(now)) ?? now);
   }
 
   delete() {
-    return this.#then(async (now) => {
+    return this.#save(async (now) => {
       const copy = await exportConcept(now.name);
       await deleteConcept(now.name);
       go(new URL("/concepts", location.href));
@@ -68,6 +69,11 @@ export class Editor {
       tell(`Deleted ${now.title}`, { label: "Undo", run });
       return now;
     });
+  }
+
+  /** @param {Step} step */
+  #save(step) {
+    return untilSaved(this.#then(step));
   }
 
   /** @param {Step} step */

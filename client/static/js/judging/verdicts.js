@@ -2,6 +2,7 @@
 
 import { causeOf } from "../dom.js";
 import { tell } from "../toast.js";
+import { askWhile } from "../unsaved.js";
 import { putVerdict } from "./api.js";
 
 /** @typedef {{study: string, pool: Pool, shot: PooledShot}} Place */
@@ -65,4 +66,4 @@ function set(place, judged) {
   verdicts.dispatchEvent(new CustomEvent("change", { detail: place }));
 }
 
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+askWhile(() => unsaved.size);

@@ -6,6 +6,7 @@ import { save } from "../exports/renders.js";
 import { capital } from "../format.js";
 import { openMenu } from "../menu.js";
 import { tell } from "../toast.js";
+import { askWhile } from "../unsaved.js";
 import * as api from "./api.js";
 import { guarded, isConfirmed } from "./asking.js";
 import { assignment } from "./assignment.js";
@@ -188,4 +189,4 @@ async function remove(id, consequence) {
   go(new URL("/studies", location.href));
 }
 
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+askWhile(() => unsaved.size);

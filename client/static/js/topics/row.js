@@ -4,6 +4,7 @@ import { send, sendFile, url } from "../api.js";
 import { causeOf, icon, make, refill } from "../dom.js";
 import { clock } from "../format.js";
 import { LIMITS } from "../search/draft.js";
+import { askWhile, untilSaved } from "../unsaved.js";
 import { topicPath } from "./api.js";
 import { chooseFiles } from "./files.js";
 import { workOn } from "./manual.js";
@@ -12,6 +13,10 @@ import { watchButton } from "./watching.js";
 
 // Milliseconds.
 const TYPING_REST = 500;
+
+/** The descriptions that wait for a pause. @type {Set<Element>} */
+const beingTyped = new Set();
+askWhile(() => beingTyped.size);
 
 /** @param {TopicOrigin} part */
 const titleOf = ({ name, start, end }) =>
@@ -55,7 +60,7 @@ export function topicRow(set, topic, onChanged) {
       if (!id.matches(":focus")) id.value = topic.id;
       if (drawn !== JSON.stringify([topic.id, topic.examples, topic.missing, topic.target])) draw();
     });
-    return saving;
+    return untilSaved(saving);
   }
 
   /** @param {string} message */
@@ -152,12 +157,14 @@ export function topicRow(set, topic, onChanged) {
 
   function saveText() {
     clearTimeout(typing);
+    beingTyped.delete(text);
     save(() => send("PATCH", path(), { text: text.value }));
   }
 
   text.addEventListener("change", saveText);
   text.addEventListener("input", () => {
     clearTimeout(typing);
+    beingTyped.add(text);
     typing = setTimeout(saveText, TYPING_REST);
   });
 

@@ -77,8 +77,9 @@ def serve(
     stopping = threading.Event()
 
     def on_ready(exposure: Exposure) -> None:
-        welcome(database, exposure)
+        # Before the address is told: from then on, the server outlives a restart of the database.
         _name_other_folders(database, paths)
+        welcome(database, exposure)
         showing.start()
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[exposure.url], daemon=True).start()

@@ -1,6 +1,7 @@
 import os
 import signal
 import uuid
+from collections import defaultdict
 from pathlib import Path
 
 import psycopg
@@ -21,6 +22,15 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Files that share a server run last. It costs time and memory until the session ends."""
+    turns = defaultdict(int)
+    for turn, server in enumerate(("awkward_server", "sample_server"), 1):
+        turns |= {item.path: turn for item in items if server in item.fixturenames}
+    items.sort(key=lambda item: turns[item.path])
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.browser.numbered import RATE, number_in, numbered, write_long, write_numbered
 from tests.browser.steps import assert_accessible, frame_shown, hold_playback, results, until
 from tests.browser.test_player import open_player, seek
-from tests.commands import Server, Vire
+from tests.commands import Server, Vire, wait_for
 from vire.analysis.timecode import Timecodes
 
 UNEVEN = np.cumsum([0, *[1, 1, 3, 1, 2] * 16]).tolist()
@@ -89,6 +89,31 @@ def test_cuts_and_the_source_timecode(page, server):
     assert frame_shown(page) in (49, 99)
     page.get_by_role("link", name="plain.mp4").click()
     expect(page).to_have_url(f"{server.url}/video?id={server.video('plain.mp4')['id']}")
+
+
+def test_a_jump_voids_the_steps_that_still_wait_for_the_frames_times(page, server):
+    held = []
+    page.route("**/frame-times*", lambda route: held.append(route))
+    paused_at(page, server, "plain.mp4", "&at=2.51")
+    press(page, "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowDown", "ArrowRight")
+    expect_frame(page, 100)
+    page.route("**/frame-times*", lambda route: route.continue_())
+    for route in held:
+        route.continue_()
+    expect_frame(page, 101)
+
+
+def test_a_piece_that_comes_before_the_one_sought_does_not_stand_in_for_it(page, server):
+    held = []
+    page.route(re.compile("/pieces/[01]$"), lambda route: held.append(route))
+    paused_at(page, server, "reordered.avi", "&at=2.05")
+    wait_for(lambda: page.wait_for_timeout(20) or held)
+    seek(page, 0.81)
+    for number in (1, 0):
+        wait_for(lambda: page.wait_for_timeout(300) or held)
+        assert held[0].request.url.endswith(f"/pieces/{number}")
+        held.pop().continue_()
+    expect_frame(page, 20)
 
 
 def test_the_page_writes_timecode_as_the_server_does(page, server):

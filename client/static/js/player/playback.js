@@ -76,7 +76,7 @@ export class Playback {
       : undefined;
     if (!this.#conversion) element.src = fileUrl(this.#video);
     this.#conversion
-      ?.feed(() => this.#placed || this.#place())
+      ?.feed(() => this.#onPiece())
       .catch((error) => signal.aborted || this.#fail(error));
     if (playing) this.play();
   }
@@ -84,8 +84,7 @@ export class Playback {
   /** @param {number} time */
   seek(time) {
     this.#jumps++;
-    this.#target = clamp(time, 0, this.#video.duration);
-    this.#place();
+    this.#goTo(time);
   }
 
   /**
@@ -110,7 +109,8 @@ export class Playback {
    */
   step(direction) {
     this.#element.pause();
-    const stepped = this.#stepping.then(() => this.#step(direction));
+    const jumps = this.#jumps;
+    const stepped = this.#stepping.then(() => this.#step(direction, jumps));
     this.#stepping = stepped.catch(() => {});
     return stepped;
   }
@@ -133,16 +133,22 @@ export class Playback {
     this.#element.load();
   }
 
-  /** @param {number} direction */
-  async #step(direction) {
-    const [jumps, { signal }] = [this.#jumps, this.#loading];
+  /** A later jump makes it void. @param {number} direction @param {number} jumps As it was asked for. */
+  async #step(direction, jumps) {
+    const { signal } = this.#loading;
     let { start, end } = await this.frame();
     if (this.#video.kind === "sound") start += direction * SOUND_STEP - NUDGE;
     else if (direction < 0) ({ start } = await this.frame(Math.max(0, start - NUDGE / 4)));
     else if (direction > 0 && end < this.#video.duration) start = end;
     const overtaken = signal.aborted || !this.#element.paused || this.#jumps !== jumps;
-    if (!overtaken && Math.abs(start + NUDGE - this.time) > NUDGE / 10) this.seek(start);
+    if (!overtaken && Math.abs(start + NUDGE - this.time) > NUDGE / 10) this.#goTo(start);
     return start;
+  }
+
+  /** @param {number} time */
+  #goTo(time) {
+    this.#target = clamp(time, 0, this.#video.duration);
+    this.#place();
   }
 
   #place() {
@@ -152,6 +158,12 @@ export class Playback {
     if (this.#placed) this.#element.currentTime = local;
     // The conversion hears this, fetches the piece, and has the element placed then.
     else this.#element.dispatchEvent(new Event("seeking"));
+  }
+
+  /** The piece after the one sought may come first, and the browser would settle for that. */
+  #onPiece() {
+    if (!this.#placed) this.#place();
+    else if (this.#conversion?.wouldMiss(this.time)) this.#goTo(this.time - NUDGE);
   }
 
   /** @param {boolean} playing */

@@ -163,12 +163,17 @@ def test_trimming_shows_the_frame_that_it_keeps(page, selects, name):
         expect(field).to_have_value(label)
     expect_frame(page, 125)
     handle = page.get_by_role("slider", name="In point")
-    handle.press("ArrowLeft")
-    selects.expect_stored("timecode_in timecode_out", ("00:00:02:01", "00:00:05:01"))
-    expect_frame(page, 51)
     box = page.locator("#clip-bar").bounding_box()
     y, per_frame = box["y"] + box["height"] / 2, (box["width"] - 20) / 150
-    drag(page, (box["x"] + 5 + 51 * per_frame, y), (box["x"] + 5 + 20 * per_frame, y))
+    with slowly_saved(page):
+        handle.press("ArrowLeft")
+        expect_frame(page, 51)
+        page.mouse.move(box["x"] + 5 + 51 * per_frame, y)
+        page.mouse.down()
+        page.mouse.move(box["x"] + 5 + 20 * per_frame, y, steps=4)
+    selects.expect_stored("timecode_in timecode_out", ("00:00:02:01", "00:00:05:01"))
+    expect(selects.rows).to_contain_text(["00:00:02:01 – 00:00:05:01"])
+    page.mouse.up()
     selects.expect_stored("start", (20 / 25,))
     expect_frame(page, 20)
 

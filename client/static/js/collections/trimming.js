@@ -72,8 +72,10 @@ function drawBar(clip, anew) {
     }
   }
   for (const end of ENDS) {
-    input(`${end}-handle`).ariaValueText = pointText(clip, end);
-    placeHandle(end, frameOf(clip, end));
+    const handle = input(`${end}-handle`);
+    handle.ariaValueText = pointText(clip, end);
+    // The answer to an earlier edit may come while the handle is held.
+    if (anew || !handle.matches(":active")) placeHandle(end, frameOf(clip, end));
   }
 }
 

@@ -69,7 +69,13 @@ def shots_in(cards):
 
 def asked_by(page, action):
     """The query that an action sends, once its answer is on show."""
-    with page.expect_response("**/api/v1/search") as answer:
+
+    def is_new(response):
+        """The list before may still be fetching its further pages."""
+        is_search = response.url.endswith("/api/v1/search")
+        return is_search and not response.request.post_data_json["offset"]
+
+    with page.expect_response(is_new) as answer:
         action()
     expect(page.locator("#results")).to_have_attribute("aria-busy", "false")
     return answer.value.request.post_data_json

@@ -63,8 +63,11 @@ def test_judging_by_keyboard_with_undo_across_topics(page, server, study):
     press(page, "n", "r")
     expect(topic).to_have_text("2 A dog")
     assert verdicts(server, study, "1") == [True, False, True]
-    toast, button = (page.locator(each).bounding_box() for each in ("#toast", "#judging-no"))
-    assert toast["y"] + toast["height"] < button["y"]
+    toast = page.locator("#toast")
+    expect(toast).to_contain_text("Now topic 2")
+    # It may have gone by now.
+    box = toast.evaluate("toast => (toast.togglePopover(true), toast.getBoundingClientRect())")
+    assert 0 < box["bottom"] < page.locator("#judging-no").bounding_box()["y"]
     press(page, "u")
     expect(state).to_have_text("Shot 3 of 3: Not judged")
     press(page, "n")

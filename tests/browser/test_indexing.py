@@ -1,14 +1,17 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import results, shots_in
-from tests.commands import Server
+from tests.commands import Server, wait_for
 from tests.footage import write_video
 from tests.sample_library import BLUE_SQUARE, GREEN_TRIANGLE, RED_CIRCLE, shots_of
 
 
 def test_results_arrive_during_indexing_but_never_under_the_pointer(page, vire, tmp_path):
     def arrives(name, *images):
+        before = server.get("/status")["shots"]
         write_video(tmp_path / name, shots_of(*images)).rename(watched / name)
+        # On a busy machine the worker comes last, and takes longer than a page is waited for.
+        wait_for(lambda: server.get("/status")["shots"] > before, seconds=900, pause=0.4)
 
     watched = tmp_path / "watched"
     watched.mkdir()

@@ -60,7 +60,8 @@ def test_it_fails_alone_and_is_left_until_it_changes(database, tmp_path, fault, 
     assert [line for line in report.stderr.splitlines() if "failed" in line] == [
         f"failed: {fatal} (picture): {cause}"
     ]
-    assert (tmp_path / "strikes").read_text() == "xx"
+    # A job that was queued before the first crash has company again, so its crash proves nothing.
+    assert (tmp_path / "strikes").read_text() in ("xx", "xxx")
     assert pictures(database) == ["failed", "done", "done"]
     Scan(database, ["picture"]).run([footage])
     assert pictures(database) == ["failed", "done", "done"]

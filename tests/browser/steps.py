@@ -39,6 +39,11 @@ def until(page, condition, argument=None):
     raise AssertionError(f"never true: {condition}")
 
 
+def wait_beside(page, condition, milliseconds=20):
+    """Routes and listeners run only while the test is inside a call to the page."""
+    wait_for(lambda: page.wait_for_timeout(milliseconds) or condition())
+
+
 @contextmanager
 def slowly_saved(page):
     """The server gets the changes made here only afterwards, and until then the tab holds on."""
@@ -50,7 +55,7 @@ def slowly_saved(page):
     )
     yield
     assert not page.evaluate(MAY_LEAVE)
-    wait_for(lambda: page.wait_for_timeout(20) or held)
+    wait_beside(page, lambda: held)
     assert not page.evaluate(MAY_LEAVE)
     page.route("**/api/v1/**", lambda route: route.continue_())
     for route in held:

@@ -11,8 +11,8 @@ from tests.browser.steps import (
     press,
     shots_in,
     until,
+    wait_beside,
 )
-from tests.commands import wait_for
 
 
 def column(page):
@@ -61,7 +61,7 @@ def test_nothing_waits_for_columns_that_were_asked_for_ahead(page, sample_server
     shots, held = ids(sample_server, "textures.mp4"), []
     page.route(re.compile("/v1/browse.*ahead=true"), lambda route: held.append(route))
     page.goto(f"{sample_server.url}/browse?shot={shots[0]}")
-    wait_for(lambda: page.wait_for_timeout(50) or held)
+    wait_beside(page, lambda: held, 50)
     press(page, "End")
     expect_in_the_middle(page, shots[-1])
     expect(column(page).locator("[data-shot]")).to_have_count(8)
@@ -89,7 +89,7 @@ def test_steps_along_the_row_find_their_columns_and_pictures_there(page, sample_
     asked = requests_for_columns(page)
     page.goto(f"{sample_server.url}/browse?shot={shots[2]}")
     # Columns 0 to 6 come first, and the rest ahead of need.
-    wait_for(lambda: page.wait_for_timeout(50) or len(asked) == 2)
+    wait_beside(page, lambda: len(asked) == 2, 50)
     page.wait_for_load_state("networkidle")
     page.route(re.compile("/v1/(browse|shots)"), lambda route: asked.append(route.request.url))
     asked.clear()

@@ -12,8 +12,8 @@ from tests.browser.steps import (
     results,
     search_for,
     shots_in,
+    wait_beside,
 )
-from tests.commands import wait_for
 
 
 def selected(page):
@@ -55,7 +55,7 @@ def test_the_down_arrow_is_heeded_while_results_are_awaited(page, sample_server,
     page.get_by_role("searchbox").fill(text)
     press(page, "Enter", "ArrowDown")
     expect(page.locator("#results")).to_be_focused()
-    wait_for(lambda: page.wait_for_timeout(20) or held)
+    wait_beside(page, lambda: held)
     held[0].continue_() if finds else held[0].fulfill(json={"hits": [], "total": 0})
     first = results(page).first.locator(".frame")
     expect(first if finds else page.get_by_role("searchbox")).to_be_focused()

@@ -9,9 +9,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.numbered import RATE, number_in, numbered, write_long, write_numbered
-from tests.browser.steps import assert_accessible, frame_shown, hold_playback, results, until
+from tests.browser.steps import (
+    assert_accessible,
+    frame_shown,
+    hold_playback,
+    press,
+    results,
+    until,
+    wait_beside,
+)
 from tests.browser.test_player import open_player, seek
-from tests.commands import Server, Vire, wait_for
+from tests.commands import Server, Vire
 from vire.analysis.timecode import Timecodes
 
 UNEVEN = np.cumsum([0, *[1, 1, 3, 1, 2] * 16]).tolist()
@@ -55,11 +63,6 @@ def expect_frame(page, number):
             return
         page.wait_for_timeout(50)
     assert shown == number
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 @pytest.mark.parametrize("name", ["plain.mp4", "reordered.avi", "uneven.mkv", "uneven.mov"])
@@ -107,10 +110,10 @@ def test_a_piece_that_comes_before_the_one_sought_does_not_stand_in_for_it(page,
     held = []
     page.route(re.compile("/pieces/[01]$"), lambda route: held.append(route))
     paused_at(page, server, "reordered.avi", "&at=2.05")
-    wait_for(lambda: page.wait_for_timeout(20) or held)
+    wait_beside(page, lambda: held)
     seek(page, 0.81)
     for number in (1, 0):
-        wait_for(lambda: page.wait_for_timeout(300) or held)
+        wait_beside(page, lambda: held, 300)
         assert held[0].request.url.endswith(f"/pieces/{number}")
         held.pop().continue_()
     expect_frame(page, 20)
